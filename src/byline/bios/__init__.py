@@ -1,0 +1,1 @@
+"""Bios from a posting history: the UTGED paper."""

@@ -1,0 +1,58 @@
+"""Which posts the encoder reads: UTGED's Algorithm 1, and the cut to fit that follows it."""
+
+from collections.abc import Iterable, Sequence
+
+import torch
+from torch import Tensor
+
+from byline.posts import Post, in_time_order
+from byline.text.cleaning import clean, unhash
+from byline.text.words import content_words
+
+_MOST_CHARACTERS = 5_000
+
+
+def post_texts(history: Iterable[Post]) -> list[str]:
+    """What each post says, oldest first. Posts with no word about anything are dropped."""
+    joined = (f"{post.title} - {post.text}" if post.title and post.text else post.title or post.text
+              for post in in_time_order(history))  # fmt: skip
+    cleaned = (unhash(clean(text[:_MOST_CHARACTERS])) for text in joined)
+    return [text for text in cleaned if content_words(text)]
+
+
+def bounded_pool(texts: Sequence[str], size: int) -> list[str]:
+    """At most `size` posts, evenly spread back from the newest, since Algorithm 1 is quadratic."""
+    if len(texts) <= size:
+        return list(texts)
+    return [texts[(place + 1) * len(texts) // size - 1] for place in range(size)]
+
+
+def shortlist(similarity: Tensor, threshold: float) -> list[int]:
+    """Algorithm 1: take the most central post that remains, drop those too like it, and repeat."""
+    remaining = torch.ones(len(similarity), dtype=torch.bool)
+    chosen: list[int] = []
+    while remaining.any():
+        centrality = similarity[:, remaining].mean(1).masked_fill(~remaining, -torch.inf)
+        best = int(centrality.argmax())
+        chosen.append(best)
+        remaining &= similarity[best] <= threshold
+        remaining[best] = False
+    return chosen
+
+
+def ranked_shortlist(vectors: Tensor, threshold: float) -> list[int]:
+    """The shortlist, most representative first by Eq. 2 over all the posts."""
+    similarity = vectors @ vectors.T
+    centrality = similarity.mean(1).tolist()
+    return sorted(shortlist(similarity, threshold), key=lambda index: -centrality[index])
+
+
+def cut_to_fit(ranked: Sequence[int], lengths: Sequence[int], room: int) -> list[int]:
+    """The top of the ranking that fits in `room` tokens, a separator between posts. The first is always kept."""
+    kept: list[int] = []
+    for index in ranked:
+        if kept and lengths[index] > room:
+            break
+        kept.append(index)
+        room -= lengths[index] + 1
+    return kept

@@ -1,0 +1,14 @@
+"""The one exception that callers need to catch."""
+
+from collections.abc import Iterable
+
+
+class BylineError(Exception):
+    """A mistake that the user can mend. The message names the cause and the remedy."""
+
+
+def listing(names: Iterable[str], most: int = 20) -> str:
+    """Names for a message, cut short where there are many."""
+    every = list(names)
+    rest = f" and {len(every) - most:,} more" if len(every) > most else ""
+    return ", ".join(every[:most]) + rest

@@ -1,0 +1,1 @@
+"""What both jobs share: the backbone, the beam search, topic guidance and model folders."""

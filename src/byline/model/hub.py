@@ -1,0 +1,64 @@
+"""Loading pretrained models: from disk where they are cached, and from the hub only where they are not."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from safetensors import SafetensorError
+from transformers import AutoTokenizer
+from transformers.utils import logging as transformers_logging
+
+from byline.errors import BylineError
+
+log = logging.getLogger(__name__)
+Loaded = TypeVar("Loaded")
+_LOAD_ERRORS = (OSError, ValueError, SafetensorError)
+
+
+def load_pretrained(load: Callable[..., Loaded], name: str, **options: Any) -> Loaded:
+    """Call a `from_pretrained`-style loader, with no request to the network if the cache can answer."""
+    try:
+        with _no_progress_bars():
+            return load(name, local_files_only=True, **options)
+    except _LOAD_ERRORS as error:
+        if Path(name).is_dir():
+            raise BylineError(
+                f"The folder {name} does not hold a whole pretrained model ({_gist(error)}). Copy or save it again."
+            ) from error
+    try:
+        return load(name, **options)
+    except _LOAD_ERRORS as error:
+        raise BylineError(
+            f"The model {name} is not on this machine and could not be downloaded ({_gist(error)}). "
+            "Check the name, and connect to the network for one run: it is then kept for use offline."
+        ) from error
+
+
+def load_tokenizer(name: str) -> Any:
+    return load_pretrained(_whole_tokenizer, name)
+
+
+def _whole_tokenizer(name: str, **options: Any) -> Any:
+    # Special tokens are split so that a user's "</s>" stays text.
+    tokenizer = AutoTokenizer.from_pretrained(name, split_special_tokens=True, trust_remote_code=False, **options)
+    # Given a config and no vocabulary, transformers builds an empty tokenizer without complaint.
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise OSError("the tokenizer's vocabulary is missing")
+    return tokenizer
+
+
+@contextmanager
+def _no_progress_bars() -> Iterator[None]:
+    were_on = transformers_logging.is_progress_bar_enabled()
+    transformers_logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        if were_on:
+            transformers_logging.enable_progress_bar()
+
+
+def _gist(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".")

@@ -1,0 +1,24 @@
+"""Small tensor helpers that several models use."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def padded(rows: Sequence[Sequence[int]], fill: int, device: torch.device) -> tuple[Tensor, Tensor]:
+    """The rows as one tensor, [rows, longest], and a mask that is true where a value is real."""
+    longest = max(map(len, rows))
+    values = torch.tensor([[*row, *[fill] * (longest - len(row))] for row in rows], dtype=torch.long, device=device)
+    lengths = torch.tensor([len(row) for row in rows], device=device)
+    return values, torch.arange(longest, device=device) < lengths[:, None]
+
+
+def masked_mean(states: Tensor, mask: Tensor) -> Tensor:
+    """The mean of [rows, positions, width] over each row's real positions."""
+    weights = mask.unsqueeze(-1).to(states.dtype)
+    return (states * weights).sum(1) / weights.sum(1)

@@ -1,0 +1,76 @@
+"""A post, and the ways of picking from a table of them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from datetime import UTC, date, datetime
+
+from byline.errors import BylineError, listing
+
+_BEFORE_ALL = datetime.min.replace(tzinfo=UTC)
+
+
+def to_utc(moment: datetime | date | str) -> datetime:
+    """A time in UTC, from ISO 8601 text too. A time with no zone is taken as UTC."""
+    if isinstance(moment, str):
+        try:
+            moment = datetime.fromisoformat(moment.strip())
+        except ValueError:
+            raise BylineError(f"{moment!r} is not a date. Write it as 2026-03-31 or 2026-03-31T14:00:00Z.") from None
+    if not isinstance(moment, date):
+        raise BylineError(f"{moment!r} is not a date. Give a datetime, or text such as '2026-03-31'.")
+    if not isinstance(moment, datetime):
+        moment = datetime(moment.year, moment.month, moment.day)
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """One public post. `likes` is None where the count is unknown, which is not the same as zero."""
+
+    text: str
+    _: KW_ONLY
+    id: str | None = None
+    author: str | None = None
+    time: datetime | None = None
+    title: str | None = None
+    likes: int | None = None
+    community: str | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise BylineError(f"A post's text must be a string, not {type(self.text).__name__}.")
+        if self.time is not None:
+            object.__setattr__(self, "time", to_utc(self.time))
+
+
+def in_time_order(posts: Iterable[Post]) -> list[Post]:
+    """Oldest first. Undated posts come before all others; they, and ties, keep the order given."""
+    return sorted(posts, key=lambda post: post.time or _BEFORE_ALL)
+
+
+def by_author(posts: Iterable[Post]) -> dict[str | None, list[Post]]:
+    histories: dict[str | None, list[Post]] = defaultdict(list)
+    for post in posts:
+        histories[post.author].append(post)
+    return dict(histories)
+
+
+def of_one_author(posts: Sequence[Post], author: str | None) -> list[Post]:
+    """The posts of `author`, who may go unnamed only where the table holds nobody else."""
+    counts = Counter(post.author for post in posts if post.author is not None)
+    known = listing(f"{name} ({count})" for name, count in counts.most_common())
+    if author is None:
+        if len(counts) > 1:
+            raise BylineError(f"These posts are by {len(counts):,} authors. Choose one with --author: {known}.")
+        return list(posts)
+    if not counts:
+        raise BylineError(f"These posts name no author, so none is by {author!r}. Leave out --author.")
+    matches = {author} if author in counts else {name for name in counts if _handle(name) == _handle(author)}
+    if len(matches) != 1:
+        raise BylineError(f"No post is by {author!r}. Choose an author with --author: {known}.")
+    return [post for post in posts if post.author in matches]
+
+
+def _handle(name: str) -> str:
+    return name.strip().lstrip("@").casefold()

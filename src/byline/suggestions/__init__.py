@@ -1,0 +1,1 @@
+"""From a search's hypotheses to suggestions: checks and ranking."""

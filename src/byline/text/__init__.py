@@ -1,0 +1,1 @@
+"""Cleaning, words and length rules, for English and Chinese."""

@@ -1,0 +1,31 @@
+"""Text as the models read it: one line, with no links, handles or contact details."""
+
+import html
+import unicodedata
+
+import regex
+
+# The look-behinds start each pattern at a word's edge, which keeps the search linear on long input.
+ADDRESS = regex.compile(
+    r"(?:https?://|\bwww\.)[!-~]*"
+    r"|<(?:email|phone)>"
+    r"|(?<![a-z0-9_.+-])[a-z0-9_.+-]++@[a-z0-9-]+(?:\.[a-z0-9-]+)+"
+    r"|(?<![a-z0-9_])@\w+(?:[.@-]\w+)*",
+    regex.IGNORECASE,
+)
+_MARKDOWN_LINK = regex.compile(r"!?\[([^\[\]]{0,300})\]\([^()\s]{0,2000}\)")
+# Without its semicolon, "&not" in "this&nothing" is no entity.
+_ENTITY = regex.compile(r"&#?\w{1,10};")
+_INVISIBLE = regex.compile(r"[\p{Cc}\p{Cs}\u200b\ufeff\ufffd]")
+_HASH_SIGN = regex.compile(r"(?<![\w&])#(?=\p{L})")
+
+
+def clean(text: str) -> str:
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    text = _MARKDOWN_LINK.sub(r"\1", _INVISIBLE.sub(" ", text))
+    return " ".join(unicodedata.normalize("NFC", ADDRESS.sub(" ", text)).split())
+
+
+def unhash(text: str) -> str:
+    """Hashtags as plain words, which a model can then use in a sentence."""
+    return _HASH_SIGN.sub("", text)

@@ -1,0 +1,1 @@
+"""Splits, presets and the one training loop."""
