@@ -1,23 +1,9 @@
 """Which posts the encoder reads: UTGED's Algorithm 1, and the cut to fit that follows it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-
-from byline.posts import Post, in_time_order
-from byline.text.cleaning import clean, unhash
-from byline.text.words import content_words
-
-_MOST_CHARACTERS = 5_000
-
-
-def post_texts(history: Iterable[Post]) -> list[str]:
-    """What each post says, oldest first. Posts with no word about anything are dropped."""
-    joined = (f"{post.title} - {post.text}" if post.title and post.text else post.title or post.text
-              for post in in_time_order(history))  # fmt: skip
-    cleaned = (unhash(clean(text[:_MOST_CHARACTERS])) for text in joined)
-    return [text for text in cleaned if content_words(text)]
 
 
 def bounded_pool(texts: Sequence[str], size: int) -> list[str]:

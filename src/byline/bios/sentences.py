@@ -31,7 +31,11 @@ class SentenceEncoder:
         for start in range(0, len(order), _BATCH):
             rows = order[start : start + _BATCH]
             batch = self._tokenizer(
-                [texts[row] for row in rows], padding=True, truncation=True, max_length=_MOST_TOKENS, return_tensors="pt"
+                [texts[row] for row in rows],
+                padding=True,
+                truncation=True,
+                max_length=_MOST_TOKENS,
+                return_tensors="pt",
             ).to(device)
             # Training must select the same posts as use does, so its mixed precision stays out.
             with torch.autocast(device.type, enabled=False):

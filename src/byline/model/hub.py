@@ -1,11 +1,12 @@
 """Loading pretrained models: from disk where they are cached, and from the hub only where they are not."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 from safetensors import SafetensorError
 from transformers import AutoTokenizer
 from transformers.utils import logging as transformers_logging
@@ -17,19 +18,26 @@ Loaded = TypeVar("Loaded")
 _LOAD_ERRORS = (OSError, ValueError, SafetensorError)
 
 
-def load_pretrained(load: Callable[..., Loaded], name: str, **options: Any) -> Loaded:
-    """Call a `from_pretrained`-style loader, with no request to the network if the cache can answer."""
+def load_pretrained(load: Callable[..., Loaded], name: str, *, probe: str = "config.json", **options: Any) -> Loaded:
+    """Call a `from_pretrained`-style loader, with no request to the network if the cache can answer.
+
+    `probe` is a file that the hub repository must have.
+    """
     try:
         with _no_progress_bars():
             return load(name, local_files_only=True, **options)
     except _LOAD_ERRORS as error:
-        if Path(name).is_dir():
+        if Path(name).is_dir() or Path(name).is_absolute():
             raise BylineError(
                 f"The folder {name} does not hold a whole pretrained model ({_gist(error)}). Copy or save it again."
             ) from error
     try:
+        # One request with no retries: a download would go on trying for half a minute where there is no network.
+        get_hf_file_metadata(hf_hub_url(name, probe))
+        log.info("Downloading files of %s. This happens once.", name)
         return load(name, **options)
-    except _LOAD_ERRORS as error:
+    # Network errors come from whichever HTTP library the hub's release uses, and share no base class.
+    except Exception as error:
         raise BylineError(
             f"The model {name} is not on this machine and could not be downloaded ({_gist(error)}). "
             "Check the name, and connect to the network for one run: it is then kept for use offline."
@@ -38,6 +46,16 @@ def load_pretrained(load: Callable[..., Loaded], name: str, **options: Any) -> L
 
 def load_tokenizer(name: str) -> Any:
     return load_pretrained(_whole_tokenizer, name)
+
+
+def download_folder(name: str, files: Sequence[str]) -> Path:
+    """The cache folder that holds these files of a hub repository. No other file of it is fetched."""
+
+    def fetch(repository: str, **options: Any) -> Path:
+        paths = [Path(hf_hub_download(repository, file, **options)) for file in files]
+        return paths[0].parent
+
+    return load_pretrained(fetch, name, probe=files[0])
 
 
 def _whole_tokenizer(name: str, **options: Any) -> Any:

@@ -27,7 +27,7 @@ class Tokens:
         self._spaces_chinese = tokenizer.convert_tokens_to_string(["一", "二"]) == "一 二"
 
     def encode(self, text: str, limit: int | None = None) -> list[int]:
-        """Ids of `text` as it stands in running text: without the leading space, BART learns to double first letters."""
+        """Ids of `text` as in running text. Without the leading space, BART learns to double first letters."""
         if limit is not None:
             text = text[: limit * _MOST_CHARACTERS_PER_TOKEN]
         if not text:
@@ -59,3 +59,7 @@ class Tokens:
         # Chinese vocabularies hold single characters, so a word's first one is all there is to steer to.
         whole = len(ids) == 1 or (ids and self._spaces_chinese and not word.isascii())
         return ids[0] if whole and ids[0] not in self.special else None
+
+    def is_word(self, word: str) -> bool:
+        """Whether the vocabulary knows `word` whole, as it does common words and not garbled ones."""
+        return self.word_token(word) is not None or self.word_token(word.capitalize()) is not None

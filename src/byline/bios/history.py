@@ -1,0 +1,42 @@
+"""A posting history as the bio model reads it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from byline.errors import BylineError
+from byline.posts import Post, in_time_order
+from byline.text.cleaning import clean, unhash
+from byline.text.words import content_words
+
+_MOST_CHARACTERS = 5_000
+_LEAST_POSTS = 3
+_LEAST_WORDS = 15
+
+
+@dataclass(frozen=True)
+class History:
+    texts: list[str]  # What each post says, oldest first.
+    uses: Counter[str]  # How often each content word occurs in them all.
+
+    @classmethod
+    def of(cls, posts: Iterable[Post]) -> Self:
+        """Posts with no word about anything, such as a bare link, are dropped."""
+        texts: list[str] = []
+        uses: Counter[str] = Counter()
+        for post in in_time_order(posts):
+            whole = " - ".join(filter(None, (post.title, post.text)))
+            text = unhash(clean(whole[:_MOST_CHARACTERS]))
+            if words := content_words(text):
+                texts.append(text)
+                uses.update(words)
+        return cls(texts, uses)
+
+    def check_enough(self) -> None:
+        posts = len(set(self.texts))
+        if posts < _LEAST_POSTS or len(self.uses) < _LEAST_WORDS:
+            raise BylineError(
+                f"This history is too thin for a bio (posts that say something: {posts}; different subject words: "
+                f"{len(self.uses)}). Add more posts: about ten ordinary ones are enough."
+            )

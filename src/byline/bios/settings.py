@@ -1,0 +1,38 @@
+"""UTGED's settings. The defaults are the laptop preset."""
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+
+from byline.model.settings import Settings
+
+
+class BioSettings(Settings):
+    dropout: float | None = Field(default=0.1, ge=0, lt=1)
+    source_tokens: int = Field(default=384, ge=16)
+    target_tokens: int = Field(default=48, ge=2)
+    batch_size: PositiveInt = 8
+
+    selection: bool = True
+    sentence_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    redundancy_threshold: float = Field(default=0.8, gt=0, le=1)  # Algorithm 1's lambda.
+    pool_size: PositiveInt = 200
+    post_tokens: PositiveInt | None = 40  # None keeps each post whole.
+
+    topic_count: int = Field(default=100, ge=2)
+    topic_hidden_size: PositiveInt = 200
+    vocabulary_size: PositiveInt = 10_000
+    least_accounts_per_word: PositiveInt = 5
+    topic_epochs: NonNegativeInt = 100
+    topic_learning_rate: PositiveFloat = 1e-4  # In joint training.
+    topic_loss_weight: float = Field(default=0.01, ge=0, lt=1)  # Eq. 10's alpha.
+    joint: bool = True
+    prompt_length: NonNegativeInt = 7
+
+    guide_words: NonNegativeInt = 30
+    guide_with_own_words: bool = True
+    guidance_step: NonNegativeFloat = 0.25  # Eq. 9's alpha.
+    guidance_gamma: NonNegativeFloat = 1.5
+    guidance_iterations: PositiveInt = 1
+
+    @property
+    def uses_topics(self) -> bool:
+        return bool(self.prompt_length or self.guide_words)

@@ -1,0 +1,75 @@
+"""What the headline model is told about a post: its text, its author's earlier headlines and the buzzwords."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from byline.errors import BylineError
+from byline.headlines.buzzwords import Buzzwords
+from byline.headlines.settings import HeadlineSettings
+from byline.headlines.style import EarlierHeadlines
+from byline.posts import Post, by_author, in_time_order
+from byline.text.cleaning import clean
+from byline.text.words import content_words
+
+_MOST_CHARACTERS = 50_000
+
+
+class Brief(NamedTuple):
+    draft: str
+    earlier: Sequence[str] = ()  # Newest first.
+    buzzwords: Sequence[str] = ()
+
+
+def draft_text(draft: str) -> str:
+    return clean(draft[:_MOST_CHARACTERS])
+
+
+def check_draft(draft: str) -> None:
+    if not isinstance(draft, str):
+        raise BylineError(f"A draft must be its text, as a string, not {type(draft).__name__}.")
+    if not content_words(draft_text(draft)):
+        raise BylineError("The draft is empty, or has no word about any subject. Give the text that needs a headline.")
+
+
+def brief_for_draft(
+    draft: str, history: Sequence[Post], trends: Sequence[Post], at: datetime | None, settings: HeadlineSettings
+) -> Brief:
+    """Without `at`, the draft is newer than everything given. Only what the model reads is put in the brief."""
+    text = draft_text(draft)
+    earlier: list[str] = []
+    buzzwords: list[str] = []
+    if settings.style or settings.pasted_headlines:
+        # A history that holds the draft itself would hand the model its present title.
+        earlier = EarlierHeadlines(post for post in history if post.text.strip() != draft.strip()).before(at)
+    if settings.trends:
+        community = next((post.community for post in reversed(in_time_order(history)) if post.community), None)
+        own = [post for post in trends if community and post.community == community and post.title]
+        source = own or trends
+        if at is None and not any(post.time for post in source):
+            source = [replace(post, time=datetime(2000, 1, 1, tzinfo=UTC)) for post in source]
+        buzzwords = Buzzwords(source, settings).at(at)
+    return Brief(text, earlier, buzzwords)
+
+
+class CorpusBriefs:
+    """Briefs for a corpus's own posts, each as it stood just before the post appeared. Trends are per community."""
+
+    def __init__(self, posts: Sequence[Post], settings: HeadlineSettings) -> None:
+        histories = by_author(posts)
+        # Unsigned posts are one person's only where the whole corpus is unsigned.
+        self._styles = {
+            author: EarlierHeadlines(own if author or len(histories) == 1 else ()) for author, own in histories.items()
+        }
+        communities: dict[str | None, list[Post]] = defaultdict(list)
+        for post in posts:
+            communities[post.community].append(post)
+        self._trends = {community: Buzzwords(own, settings) for community, own in communities.items()}
+
+    def __call__(self, post: Post) -> Brief:
+        if post.time is None:
+            return Brief(draft_text(post.text))
+        earlier, buzzwords = self._styles[post.author].before(post.time), self._trends[post.community].at(post.time)
+        return Brief(draft_text(post.text), earlier, buzzwords)

@@ -1,0 +1,132 @@
+"""A model on disk: byline.json, weights.safetensors, vocabulary.json and a card. Nothing here imports torch."""
+
+import hashlib
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import regex
+from pydantic import BaseModel, ValidationError
+
+from byline.errors import BylineError
+from byline.model.settings import Job, Settings
+
+FORMAT_VERSION = 1
+MANIFEST, WEIGHTS, VOCABULARY, CARD = "byline.json", "weights.safetensors", "vocabulary.json", "README.md"
+_FILES = (MANIFEST, WEIGHTS, VOCABULARY, CARD)
+_HUB_NAME = regex.compile(r"\w[\w.-]*/\w[\w.-]*")
+
+JobSettings = TypeVar("JobSettings", bound=Settings)
+
+
+class Manifest(BaseModel):
+    format_version: int = FORMAT_VERSION
+    job: Job
+    scripts: list[str]  # The writing systems that the model was trained to write.
+    settings: dict[str, Any]
+    sha256: dict[str, str]
+
+
+class ModelFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            stored = json.loads(self._read(MANIFEST))
+            if stored["format_version"] > FORMAT_VERSION:
+                raise BylineError(f"The model in {path} was saved by a newer Byline. Upgrade Byline to use it.")
+            self.manifest = Manifest.model_validate(stored)
+        except (ValueError, KeyError, TypeError) as error:
+            raise self._damaged(f"{MANIFEST} cannot be read") from error
+
+    @classmethod
+    def open(cls, name: str | os.PathLike[str]) -> Self:
+        """A folder by its path or, where there is none, by its name on the Hugging Face hub."""
+        path = Path(name).expanduser()
+        if path.is_dir():
+            return cls(path)
+        if isinstance(name, str) and _HUB_NAME.fullmatch(name) and not path.parent.exists():
+            from byline.model.hub import download_folder
+
+            return cls(download_folder(name, (MANIFEST, WEIGHTS, VOCABULARY)))
+        raise BylineError(f"There is no model folder at {path}. Give a folder that `byline train` wrote.")
+
+    @property
+    def backbone(self) -> str:
+        return str(self.manifest.settings.get("backbone"))
+
+    def settings(self, kind: type[JobSettings]) -> JobSettings:
+        try:
+            return kind.model_validate(self.manifest.settings)
+        except ValidationError as error:
+            raise self._damaged(f"the setting {error.errors()[0]['loc'][0]} in {MANIFEST} is not valid") from error
+
+    def weights(self) -> bytes:
+        return self._verified(WEIGHTS)
+
+    def vocabulary(self) -> list[str]:
+        words: list[str] = json.loads(self._verified(VOCABULARY))
+        return words
+
+    def _verified(self, name: str) -> bytes:
+        content = self._read(name)
+        if _digest(content) != self.manifest.sha256.get(name):
+            raise self._damaged(f"{name} is not the file that was saved")
+        return content
+
+    def _read(self, name: str) -> bytes:
+        try:
+            return (self.path / name).read_bytes()
+        except OSError as error:
+            raise self._damaged(f"{name}: {error.strerror}") from error
+
+    def _damaged(self, cause: str) -> BylineError:
+        return BylineError(
+            f"{self.path} is damaged or is not a Byline model ({cause}). Copy the folder again, or train it again."
+        )
+
+
+def check_destination(path: Path, *, overwrite: bool) -> None:
+    """Refuse a destination where saving would destroy something."""
+    if not path.exists() or (path.is_dir() and not any(path.iterdir())):
+        return
+    if not (path / MANIFEST).is_file() or any(entry.name not in _FILES for entry in path.iterdir()):
+        raise BylineError(f"{path} exists and holds something other than a Byline model. Choose another output folder.")
+    if not overwrite:
+        raise BylineError(f"{path} already holds a model. Choose another folder, or replace it with --overwrite.")
+
+
+def write_folder(
+    path: Path,
+    job: Job,
+    settings: Settings,
+    *,
+    scripts: Sequence[str],
+    weights: bytes,
+    vocabulary: Sequence[str],
+    card: str,
+) -> None:
+    """Build the folder beside its destination and move it into place, so that no half-written model is ever there."""
+    files = {WEIGHTS: weights, VOCABULARY: json.dumps(list(vocabulary), ensure_ascii=False).encode()}
+    digests = {name: _digest(content) for name, content in files.items()}
+    manifest = Manifest(job=job, scripts=list(scripts), settings=settings.model_dump(), sha256=digests)
+    files |= {MANIFEST: manifest.model_dump_json(indent=2).encode() + b"\n", CARD: card.encode()}
+    scratch = Path(tempfile.mkdtemp(prefix=f".{path.name}.", dir=path.parent))
+    try:
+        (scratch / "new").mkdir()
+        for name, content in files.items():
+            (scratch / "new" / name).write_bytes(content)
+    except OSError:
+        shutil.rmtree(scratch)
+        raise
+    if path.exists():
+        path.rename(scratch / "old")
+    (scratch / "new").rename(path)
+    shutil.rmtree(scratch)
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -1,0 +1,45 @@
+"""The part of a model that training changes, which is all that a model folder stores."""
+
+from collections.abc import Mapping
+
+import torch
+from safetensors.torch import load, save
+from torch import Tensor, nn
+
+from byline.errors import BylineError
+from byline.model.folder import ModelFolder
+
+
+def learned(model: nn.Module) -> dict[str, Tensor]:
+    """The trainable parameters, and the running statistics of normalisation layers. They are not copies."""
+    tensors: dict[str, Tensor] = {name: value for name, value in model.named_parameters() if value.requires_grad}
+    for prefix, module in model.named_modules():
+        if isinstance(module, nn.BatchNorm1d):
+            tensors.update(module.named_buffers(prefix))
+    return tensors
+
+
+@torch.no_grad()
+def assign(tensors: Mapping[str, Tensor], values: Mapping[str, Tensor]) -> None:
+    for name, tensor in tensors.items():
+        tensor.copy_(values[name])
+
+
+def serialise(model: nn.Module, *, halved: bool) -> bytes:
+    """`halved` stores parameters in 16 bits. Running statistics can be too small for that, and never are."""
+    return save(
+        {
+            name: (value.half() if halved and isinstance(value, nn.Parameter) else value).detach().cpu().contiguous()
+            for name, value in learned(model).items()
+        }
+    )
+
+
+def restore(model: nn.Module, folder: ModelFolder) -> None:
+    tensors, values = learned(model), load(folder.weights())
+    if {name: value.shape for name, value in values.items()} != {name: value.shape for name, value in tensors.items()}:
+        raise BylineError(
+            f"The weights in {folder.path} do not fit its settings and its backbone, {folder.backbone}. "
+            "Undo any change to byline.json or to the backbone, or train the model again."
+        )
+    assign(tensors, values)

@@ -1,0 +1,42 @@
+"""What no suggestion may be: broken, unfinished, or a carrier of an address."""
+
+from collections.abc import Iterator
+
+import regex
+
+from byline.text.cleaning import ADDRESS
+from byline.text.stopwords import DANGLING
+from byline.text.words import words
+
+_BROKEN = regex.compile(r"[\ufffd\p{Cc}\p{Co}\p{Cn}]|</?(?:s|mask|pad|unk)>|\[(?:UNK|MASK)\]|^##|\.\.\.$|…$")
+_OPEN_END = regex.compile(r"(?:[,;:&/|(\[{“‘，、：；（《「【—–-]|\s[+#])$")
+_PAIRS = ("()", "[]", "{}", "“”", "（）", "《》", "「」", "【】")
+# Unlike DANGLING, these can end a phrase ("what it is for"), but hardly ever a statement.
+_SELDOM_LAST = frozenset({"to", "in", "on", "at", "by", "for", "about", "is", "are", "was", "were", "that", "how"})
+_QUESTION_WORDS = frozenset({"what", "who", "where", "which", "how"})
+_SENTENCE_BREAK = regex.compile(r"(?<=\p{Ll}{3}[.!?]) (?=\p{Lu})|(?<=[。！？])(?=\w)| [|–—-] |: |[｜丨]")
+_NUMBER = regex.compile(r"\d+(?:[.,]\d+)*")
+_NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+def is_presentable(text: str) -> bool:
+    found = words(text)
+    if not found or _BROKEN.search(text) or ADDRESS.search(text) or _OPEN_END.search(text):
+        return False
+    if text.count('"') % 2 or any(text.count(pair[0]) != text.count(pair[1]) for pair in _PAIRS):
+        return False
+    # A capital letter alone is a name, as in "Plan A".
+    last = "" if text.rstrip(".!?").endswith(" A") else found[-1]
+    return last not in DANGLING and (last not in _SELDOM_LAST or not _QUESTION_WORDS.isdisjoint(found[:-1]))
+
+
+def shorter_forms(text: str) -> Iterator[str]:
+    """`text` without its last sentence or subtitle, then without two, and so on. No cut falls inside a phrase."""
+    for match in reversed(list(_SENTENCE_BREAK.finditer(text))):
+        yield text[: match.start()]
+
+
+def numbers(text: str) -> set[str]:
+    """The numbers that `text` states, in digits."""
+    spelled = {str(_NUMBER_WORDS.index(word)) for word in words(text) if word in _NUMBER_WORDS[2:]}
+    return {number.replace(",", "") for number in _NUMBER.findall(text)} | spelled

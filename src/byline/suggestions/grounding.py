@@ -1,0 +1,53 @@
+"""Keeping a suggestion to what its source says."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+
+import regex
+
+from byline.suggestions.checks import numbers
+from byline.text.words import HAN, content_words, stem, stems, words
+
+# The last word of a text that is still growing may be only the start of a word.
+_LAST_WORD = regex.compile(r"(?r)[\p{L}\p{N}'’]+$|(?<=\d)[.,]$")
+_NAME = regex.compile(r"(?<=[\p{L}\p{N},] )\p{Lu}\p{L}+|\b\p{L}+\p{Lu}\p{L}*")
+
+
+class Source:
+    """The texts that a suggestion is written from."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self.texts_with: Counter[str] = Counter()  # How many of the texts hold each stem.
+        self.numbers: set[str] = set()
+        for text in texts:
+            self.texts_with.update(set(stems(text)))
+            self.numbers |= numbers(text)
+
+    def has(self, word: str) -> bool:
+        return stem(word) in self.texts_with
+
+    def lacks(self, text: str) -> list[str]:
+        """The content words of `text` that the source does not have."""
+        return [word for word in content_words(text) if not self.has(word)]
+
+    def invents(self, text: str, is_word: Callable[[str], bool]) -> bool:
+        """Whether `text` has a number, a name or a made-up word that the source lacks."""
+        if not numbers(text) <= self.numbers:
+            return True
+        lacking = self.lacks(text)
+        # In Title Case, a capital does not mark a name.
+        in_sentence_case = any(word.islower() and content_words(word) for word in text.split())
+        names = words(" ".join(_NAME.findall(text))) if in_sentence_case else []
+        return any(word in names or not (HAN.match(word) or is_word(word)) for word in lacking)
+
+
+def settled_part(text: str) -> str:
+    return _LAST_WORD.sub("", text)
+
+
+def repeats(text: str, most_uses: int) -> bool:
+    """Whether a word follows itself, or a content word is used more than `most_uses` times."""
+    found = words(text)
+    doubled = any(first == second and first.isalpha() for first, second in pairwise(found))
+    return doubled or any(count > most_uses for count in Counter(stems(text)).values())
