@@ -1,0 +1,178 @@
+"""The one training loop.
+
+All randomness of an update is seeded from the run's seed and the update's number. A resumed run therefore repeats an
+unbroken one, with no generator state to save.
+"""
+
+import logging
+import math
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from byline.errors import BylineError
+from byline.model.weights import assign, learned
+from byline.training.checkpoint import (
+    StageRecord,
+    load_checkpoint,
+    optimizer_tensors,
+    restore_optimizers,
+    save_checkpoint,
+)
+from byline.training.progress import progress_bar
+from byline.training.stage import Example, Stage, chunks
+
+log = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_CHECKPOINTS = 15.0
+_MOST_TIME_SAVING = 0.03
+_VALIDATION_ITEMS_PER_MINUTE = 8
+_MOST_GRADIENT_NORM = 1.0
+
+
+class Trainer:
+    """Runs stages in turn on one model, and continues from `checkpoint` where that file exists."""
+
+    def __init__(self, model: nn.Module, checkpoint: Path, fingerprint: str, minutes: float | None) -> None:
+        self._model, self._path, self._minutes = model, checkpoint, minutes
+        self._tensors = learned(model)
+        self.record, saved = load_checkpoint(checkpoint, fingerprint)
+        self._best: dict[str, Tensor] = saved.get("best", {})
+        self._saved_optimizers = saved.get("optimizers", {})
+        self._next_save = 0.0
+        if saved:
+            assign(self._tensors, saved["model"])
+            stage = self.record.stages[-1]
+            log.info("Resuming from %s: %s, update %d.", checkpoint, stage.name, stage.steps)
+
+    def run(self, stage: Stage[Any]) -> None:
+        """Leaves the model in evaluation mode."""
+        self._model.eval()
+        record = next((record for record in self.record.stages if record.name == stage.name), None)
+        if record is None:
+            record = StageRecord(name=stage.name, metric=stage.metric, validation_items=self._validation_items(stage))
+            self.record.stages.append(record)
+        elif record.finished:
+            return
+        else:
+            restore_optimizers(stage.optimizers, self._saved_optimizers)
+        with _training_only(self._model, stage):
+            self._train(stage, record)
+        if self._best:
+            assign(self._tensors, self._best)
+        record.finished, self._best = True, {}
+        self._model.eval()
+        self._save([])
+
+    def _train(self, stage: Stage[Any], record: StageRecord) -> None:
+        spent_before = sum(other.seconds for other in self.record.stages if other is not record)
+        allowed = (
+            math.inf if self._minutes is None else max(1e-9, (60 * self._minutes - spent_before) * stage.time_share)
+        )
+        started = time.monotonic() - record.seconds
+        every = stage.settings.validate_every or stage.steps_per_epoch
+
+        def share_done() -> float:
+            record.seconds = time.monotonic() - started
+            return min(1.0, max(record.steps / stage.steps, record.seconds / allowed))
+
+        with progress_bar(stage.name) as show:
+            while not record.steps or share_done() < 1:
+                loss = self._update(stage, record, share_done() if record.steps else 0.0, started + allowed)
+                if record.steps % every == 0:
+                    self._validate(stage, record)
+                show(share_done(), f"update {record.steps}, loss {loss:.3f}")
+                if time.monotonic() >= self._next_save:
+                    self._save(stage.optimizers)
+            if record.steps % every:
+                self._validate(stage, record)
+            share_done()
+
+    def _update(self, stage: Stage[Any], record: StageRecord, share_done: float, deadline: float) -> float:
+        settings = stage.settings
+        epoch, place = divmod(record.steps, stage.steps_per_epoch)
+        order = _shuffled(len(stage.examples), f"{settings.seed} {stage.name} epoch {epoch}")
+        # Equal batches, since batch normalisation cannot learn from a last one of a single example.
+        batch = sorted((stage.examples[row] for row in order[place :: stage.steps_per_epoch]), key=stage.length)
+        random = Random(f"{settings.seed} {stage.name} update {record.steps}")
+        torch.manual_seed(random.getrandbits(63))
+        self._model.train()
+        total = 0.0
+        for part in chunks(batch, settings.micro_batch_size):
+            with _mixed_precision(self._model):
+                loss = stage.loss(part, random) * len(part) / len(batch)
+            loss.backward()
+            total += loss.item()
+            record.examples += len(part)
+            if time.monotonic() > deadline:
+                break
+        if not math.isfinite(total):
+            raise BylineError(f"Training diverged at update {record.steps + 1}. Lower it with --set learning_rate=...")
+        record.steps += 1
+        for optimizer in stage.optimizers:
+            for group in optimizer.param_groups:
+                group["lr"] = optimizer.defaults["lr"] * stage.rate_factor(record.steps, share_done)
+                nn.utils.clip_grad_norm_(group["params"], _MOST_GRADIENT_NORM)
+            optimizer.step()
+            optimizer.zero_grad()
+        return total
+
+    def _validation_items(self, stage: Stage[Any]) -> int:
+        """Fewer in a short run, which validation would otherwise fill."""
+        count = min(len(stage.validation), stage.settings.validation_items or len(stage.validation))
+        return count if self._minutes is None else min(count, math.ceil(self._minutes * _VALIDATION_ITEMS_PER_MINUTE))
+
+    def _validate(self, stage: Stage[Any], record: StageRecord) -> None:
+        if stage.score is None or not record.validation_items:
+            return
+        self._model.eval()
+        rows = _shuffled(len(stage.validation), "validation")[: record.validation_items]
+        with torch.no_grad():
+            score = stage.score(sorted((stage.validation[row] for row in rows), key=stage.length))
+        log.info(
+            "%s, update %d: %s %.2f on %d validation items", stage.name, record.steps, stage.metric, score, len(rows)
+        )
+        if record.best_score is None or score >= record.best_score:
+            record.best_score, record.best_step = score, record.steps
+            self._best = {name: tensor.detach().to("cpu", copy=True) for name, tensor in self._tensors.items()}
+
+    def _save(self, optimizers: Sequence[torch.optim.Optimizer]) -> None:
+        started = time.monotonic()
+        groups = {"model": self._tensors, "best": self._best, "optimizers": optimizer_tensors(optimizers)}
+        save_checkpoint(self._path, self.record, groups)
+        self._next_save = started + max(SECONDS_BETWEEN_CHECKPOINTS, (time.monotonic() - started) / _MOST_TIME_SAVING)
+
+
+@lru_cache(maxsize=2)
+def _shuffled(count: int, seed: str) -> list[int]:
+    return Random(seed).sample(range(count), count)
+
+
+@contextmanager
+def _training_only(model: nn.Module, stage: Stage[Example]) -> Iterator[None]:
+    trained = {id(p) for optimizer in stage.optimizers for group in optimizer.param_groups for p in group["params"]}
+    frozen = [parameter for parameter in model.parameters() if parameter.requires_grad and id(parameter) not in trained]
+    for parameter in frozen:
+        parameter.requires_grad_(False)
+    try:
+        yield
+    finally:
+        for parameter in frozen:
+            parameter.requires_grad_(True)
+
+
+def _mixed_precision(model: nn.Module) -> AbstractContextManager[Any]:
+    """bfloat16 where the hardware has it. Emulated, it is slower than 32 bits."""
+    device = next(model.parameters()).device.type
+    if device == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast(device, dtype=torch.bfloat16, enabled=native)
