@@ -1,0 +1,3 @@
+from byline.cli.main import main
+
+main()

@@ -1,0 +1,73 @@
+import json
+import shutil
+
+import pytest
+
+import byline
+from byline import BylineError, Writer
+from byline.model.folder import check_destination
+
+DRAFT = "bees hive honey queen wax morning"
+
+
+@pytest.fixture
+def folder(tmp_path, headline_folder):
+    return shutil.copytree(headline_folder, tmp_path / "model")
+
+
+def edit_manifest(folder, change):
+    manifest = json.loads((folder / "byline.json").read_text())
+    change(manifest)
+    (folder / "byline.json").write_text(json.dumps(manifest))
+
+
+def flip_last_byte(path):
+    content = path.read_bytes()
+    path.write_bytes(content[:-1] + bytes([content[-1] ^ 1]))
+
+
+DAMAGE = {
+    "byline.json: No such file": lambda folder: (folder / "byline.json").unlink(),
+    "byline.json cannot be read": lambda folder: (folder / "byline.json").write_text('{"format_version": 1'),
+    "weights.safetensors: No such file": lambda folder: (folder / "weights.safetensors").unlink(),
+    "weights.safetensors is not the file that was saved": lambda folder: flip_last_byte(folder / "weights.safetensors"),
+    "newer Byline": lambda folder: edit_manifest(folder, lambda stored: stored.update(format_version=99)),
+    "the setting beams": lambda folder: edit_manifest(folder, lambda stored: stored["settings"].update(beams=0)),
+    "do not fit": lambda folder: edit_manifest(folder, lambda stored: stored["settings"].update(style=False)),
+}
+
+
+@pytest.mark.parametrize("message", DAMAGE)
+def test_a_damaged_folder_gets_a_message_that_names_the_damage(folder, message):
+    DAMAGE[message](folder)
+    with pytest.raises(BylineError, match=message):
+        Writer(folder).headlines(DRAFT)
+
+
+def test_a_folder_holds_no_pickle_and_works_from_anywhere(folder, headline_folder):
+    names = sorted(path.name for path in folder.iterdir())
+    assert names == ["README.md", "byline.json", "vocabulary.json", "weights.safetensors"]
+    assert Writer(folder).headlines(DRAFT, n=1) == Writer(headline_folder).headlines(DRAFT, n=1)
+
+
+@pytest.mark.parametrize("lost", ["model.safetensors", "tokenizer.json", "config.json"])
+def test_a_backbone_folder_with_a_file_missing(tmp_path, folder, backbones, lost):
+    backbone = shutil.copytree(backbones["bart"], tmp_path / "backbone")
+    (backbone / lost).unlink()
+    edit_manifest(folder, lambda stored: stored["settings"].update(backbone=str(backbone)))
+    with pytest.raises(BylineError, match="does not hold a whole pretrained model"):
+        Writer(folder).headlines(DRAFT)
+
+
+def test_training_replaces_a_model_only_when_asked_and_other_files_never(folder, corpora, backbones):
+    with pytest.raises(BylineError, match="--overwrite"):
+        byline.train("headline", corpora["articles"], folder)
+    options = {"backbone": backbones["bart"], "without": ["pretraining"], "epochs": 1, "validation_items": 1}
+    byline.train("headline", corpora["articles"], folder, overwrite=True, **options)
+    assert "LoRA" in (folder / "README.md").read_text()
+    assert [path.name for path in folder.parent.iterdir()] == ["model"]
+
+    (folder / "notes.txt").write_text("mine")
+    for path in (folder, folder / "notes.txt", folder.parent):
+        with pytest.raises(BylineError, match="something other than a Byline model"):
+            check_destination(path, overwrite=True)

@@ -1,0 +1,117 @@
+"""The beam search against transformers' generate."""
+
+import pytest
+import torch
+from transformers import GenerationConfig
+
+from byline.model.backbone import Backbone
+from byline.model.decoder import Decoder
+from byline.model.search import beam_search
+from byline.model.settings import Settings
+from byline.model.tensors import padded
+
+TEXTS = ["hive honey queen swarm wax", "sail", "我的 flour oven crust yeast dough loaf rye crumb morning"]
+
+
+def lively(settings):
+    """A backbone whose adapters do something, and which ends its texts at many lengths."""
+    torch.manual_seed(1)
+    backbone = Backbone(settings).eval()
+    with torch.no_grad():
+        for name, parameter in backbone.named_parameters():
+            if "lora_B" in name:
+                parameter.normal_(std=0.1)
+        backbone.model.final_logits_bias[0, backbone.tokens.end] = 1.0
+    return backbone
+
+
+def sources_of(backbone, texts):
+    return [backbone.tokens.frame(backbone.tokens.encode(text), 64) for text in texts]
+
+
+def assert_equals_generate(backbone, settings, texts):
+    sources, tokens, prompt = sources_of(backbone, texts), backbone.tokens, backbone.decoder_prompt
+    ours = beam_search(backbone, backbone.encode(sources), settings)
+    ids, mask = padded(sources, tokens.pad, backbone.device)
+    backbone.model.generation_config = GenerationConfig(
+        num_beams=settings.beams,
+        num_return_sequences=settings.beams,
+        length_penalty=settings.length_power,
+        early_stopping=False,
+        min_new_tokens=1,
+        max_new_tokens=settings.target_tokens,
+        suppress_tokens=sorted(tokens.special - {tokens.end}),
+        decoder_start_token_id=prompt[0],
+        eos_token_id=tokens.end,
+        pad_token_id=tokens.pad,
+        return_dict_in_generate=True,
+        output_scores=True,
+    )
+    theirs = backbone.model.generate(ids, attention_mask=mask, decoder_input_ids=torch.tensor([prompt] * len(texts)))
+    kept = [hypothesis for hypotheses in ours for hypothesis in hypotheses[: settings.beams]]
+    written = [tuple(t for t in row[len(prompt) :] if t not in tokens.special) for row in theirs.sequences.tolist()]
+    assert [hypothesis.tokens for hypothesis in kept] == written
+    assert [hypothesis.score for hypothesis in kept] == pytest.approx(theirs.sequences_scores.tolist(), abs=1e-3)
+    return kept
+
+
+@pytest.mark.parametrize("name", ["bart", "mbart", "chinese"])
+@pytest.mark.parametrize(("beams", "power"), [(4, 1.0), (4, 0.0), (7, 2.0)])
+def test_equals_generate(backbones, name, beams, power):
+    settings = Settings(backbone=backbones[name], lora_rank=2, beams=beams, length_power=power, target_tokens=10)
+    assert_equals_generate(lively(settings), settings, TEXTS)
+
+
+def test_equals_generate_on_bart_base():
+    settings = Settings(lora_rank=0, target_tokens=12)
+    texts = ["The bees are busy today.", "Damp kills more colonies in winter than the cold does, so tilt each hive."]
+    kept = assert_equals_generate(Backbone(settings).eval(), settings, texts)
+    assert {hypothesis.end_probability > 0 for hypothesis in kept} == {True, False}
+
+
+def test_score_is_wu_normalisation_plus_coverage(backbones):
+    settings = Settings(
+        backbone=backbones["bart"], length_offset=5, length_power=0.7, coverage_weight=0.5, target_tokens=6
+    )
+    backbone = lively(settings)
+    sources = sources_of(backbone, TEXTS)
+    best = beam_search(backbone, backbone.encode(sources), settings)[0][0]
+
+    written = [*best.tokens, backbone.tokens.end] if best.end_probability else list(best.tokens)
+    backbone.model.set_attn_implementation("eager")
+    inputs = torch.tensor([[*backbone.decoder_prompt, *written[:-1]]])
+    with torch.no_grad():
+        output = backbone.model(torch.tensor(sources[:1]), decoder_input_ids=inputs, output_attentions=True)
+    log_probability = output.logits[0, 1:].log_softmax(-1)[range(len(written)), written].sum()
+    coverage = output.cross_attentions[-1][0, :, 1:].mean(0).sum(0).clamp(max=1).log().mean()
+    assert coverage < -0.01
+    assert best.score == pytest.approx(
+        float(log_probability / ((5 + len(written)) / 6) ** 0.7 + 0.5 * coverage), abs=1e-4
+    )
+
+
+def test_a_constraint_holds_for_its_own_item(backbones):
+    settings = Settings(backbone=backbones["bart"], target_tokens=8)
+    backbone = lively(settings)
+    encoded = backbone.encode(sources_of(backbone, TEXTS[:2]))
+    free = beam_search(backbone, encoded, settings)
+    favourite = free[0][0].tokens[0]
+    bound = beam_search(backbone, encoded, settings, constraints=[lambda ids: favourite not in ids, lambda _: True])
+    assert bound[0]
+    assert all(favourite not in hypothesis.tokens for hypothesis in bound[0])
+    assert [hypothesis.tokens for hypothesis in bound[1]] == [hypothesis.tokens for hypothesis in free[1]]
+
+
+@pytest.mark.parametrize("name", ["bart", "mbart", "chinese"])
+@torch.no_grad()
+def test_decoding_sees_the_conditioning_that_training_sees(backbones, name):
+    backbone = lively(Settings(backbone=backbones[name]))
+    encoded = backbone.encode(sources_of(backbone, TEXTS), prefix=torch.randn(3, 7, 32), added=torch.randn(3, 32))
+    target = backbone.target("honey wax comb")
+    taught, _ = backbone.predict(encoded, [target] * 3)
+    decoder = Decoder(backbone)
+    past, stepped = decoder.empty_past(3), []
+    for token in [*backbone.decoder_prompt, *target[:-1]]:
+        logits, past, _ = decoder.step(torch.full((3,), token), past, encoded)
+        stepped.append(logits)
+    torch.testing.assert_close(torch.stack(stepped[-len(target) :], dim=1).flatten(0, 1), taught, atol=1e-4, rtol=0)
