@@ -115,3 +115,13 @@ def test_decoding_sees_the_conditioning_that_training_sees(backbones, name):
         logits, past, _ = decoder.step(torch.full((3,), token), past, encoded)
         stepped.append(logits)
     torch.testing.assert_close(torch.stack(stepped[-len(target) :], dim=1).flatten(0, 1), taught, atol=1e-4, rtol=0)
+
+
+def test_beams_can_be_made_to_open_differently(backbones):
+    def openings(most):
+        settings = Settings(backbone=backbones["bart"], beams=6, target_tokens=8, beams_per_opening=most)
+        backbone = lively(settings)
+        (found,) = beam_search(backbone, backbone.encode(sources_of(backbone, TEXTS[:1])), settings)
+        return len({hypothesis.tokens[:2] for hypothesis in found})
+
+    assert openings(None) < 6 <= openings(1)

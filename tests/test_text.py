@@ -1,3 +1,6 @@
+import json
+import shutil
+
 import pytest
 
 from byline import BylineError
@@ -71,3 +74,14 @@ def test_a_topic_word_is_its_running_token_and_never_a_piece():
     tokens = Tokens(tokenizer)
     assert tokenizer.convert_ids_to_tokens(tokens.word_token("honey")) == "Ġhoney"
     assert tokens.word_token("varroa") is None
+
+
+@pytest.mark.parametrize("named", [{"tokenizer_class": "BertTokenizer"}, {}])
+def test_a_chinese_bart_that_ships_only_vocab_txt(tmp_path, backbones, named):
+    folder = shutil.copytree(backbones["chinese"], tmp_path / "old", ignore=shutil.ignore_patterns("tokenizer*"))
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "火", "锅", "，", "hot", "##pot"]
+    (folder / "vocab.txt").write_text("\n".join(pieces), encoding="utf-8")
+    (folder / "config.json").write_text(json.dumps(json.loads((folder / "config.json").read_text()) | named))
+    tokens = Tokens(load_tokenizer(str(folder)))
+    assert (tokens.opening, tokens.closing, tokens.end) == ([2], [3], 3)
+    assert tokens.decode(tokens.encode("火锅，hotpot")) == "火锅，hotpot"

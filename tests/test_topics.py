@@ -8,7 +8,7 @@ import torch
 from byline import BylineError, Post
 from byline.bios.history import History
 from byline.bios.network import BioModel
-from byline.bios.topics import TopicModel, build_vocabulary
+from byline.bios.topics import TopicModel, build_vocabulary, own_words
 from byline.model.folder import ModelFolder
 from byline.training.bio_stages import check_topics
 from byline.training.corpus import BioExample
@@ -69,3 +69,9 @@ def test_a_collapsed_model_is_refused(model):
     for collapsed in (same_words, one_topic):
         with pytest.raises(BylineError, match="collapsed"):
             check_topics(collapsed, examples)
+
+
+def test_a_person_whose_interests_no_topic_has_is_guided_to_what_they_repeat():
+    vocabulary = ["love", *(f"word{number}" for number in range(49))]
+    uses = Counter(love=9, varroa=4, hive=3, once=1, word7=2)
+    assert own_words(["love", "word3", "word7"], uses, vocabulary) == ["word7", "varroa", "hive"]

@@ -11,7 +11,7 @@ from byline.bios.history import History
 from byline.bios.selection import bounded_pool, cut_to_fit, ranked_shortlist
 from byline.bios.sentences import SentenceEncoder
 from byline.bios.settings import BioSettings
-from byline.bios.topics import TopicModel, TopicPrompt
+from byline.bios.topics import TopicModel, TopicPrompt, own_words
 from byline.errors import BylineError
 from byline.model.backbone import Backbone, Encoded
 from byline.model.folder import ModelFolder
@@ -82,13 +82,13 @@ class BioModel(nn.Module):
         if self.topics is None:
             return {}
         mixture, _ = self.topics(self.topics.bags([history.uses]))
+        ranked = self.topics.ranked_words(int(mixture.argmax()))
+        if self.settings.guide_with_own_words:
+            ranked = own_words(ranked, history.uses, self.topics.vocabulary)
         words: dict[str, int] = {}
-        for word in self.topics.ranked_words(int(mixture.argmax())):
+        for word in ranked:
             if len(words) == self.settings.guide_words:
                 break
-            # The topic model never met this person, so its topic can be the wrong one.
-            if self.settings.guide_with_own_words and history.uses[word] < 2:
-                continue
             if (token := self.backbone.tokens.word_token(word)) is not None:
                 words[word] = token
         return words

@@ -10,6 +10,7 @@ class BioSettings(Settings):
     source_tokens: int = Field(default=384, ge=16)
     target_tokens: int = Field(default=48, ge=2)
     batch_size: PositiveInt = 8
+    beams_per_opening: PositiveInt | None = 2
 
     selection: bool = True
     sentence_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
@@ -29,7 +30,7 @@ class BioSettings(Settings):
 
     guide_words: NonNegativeInt = 30
     guide_with_own_words: bool = True
-    guidance_step: NonNegativeFloat = 0.25  # Eq. 9's alpha.
+    guidance_step: NonNegativeFloat = 0.08  # Eq. 9's alpha.
     guidance_gamma: NonNegativeFloat = 1.5
     guidance_iterations: PositiveInt = 1
 

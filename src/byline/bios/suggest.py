@@ -1,5 +1,7 @@
 """Bios for one history."""
 
+from statistics import fmean
+
 import torch
 
 from byline.bios.history import History
@@ -11,8 +13,7 @@ from byline.text.platforms import Limit
 from byline.text.words import stems
 
 _POSTS_AS_EVIDENCE = 3
-_VARIETY = 1.5
-_SUPPORT_WEIGHT = 0.3
+_POSTS_FOR_FULL_SUPPORT = 3
 
 
 @torch.no_grad()
@@ -26,7 +27,8 @@ def suggest_bios(model: BioModel, history: History, limit: Limit, count: int) ->
         return repeats(text, most_uses=1) or source.invents(text, model.backbone.tokens.is_word)
 
     def support(text: str) -> float:
-        return 0.0
+        """From 0 to 1: how far several posts stand behind each of the bio's words."""
+        return fmean([min(1, source.texts_with[word] / _POSTS_FOR_FULL_SUPPORT) for word in stems(text)] or [0])
 
     def evidence(text: str) -> dict[str, list[str]]:
         said = set(stems(text))
@@ -36,7 +38,7 @@ def suggest_bios(model: BioModel, history: History, limit: Limit, count: int) ->
         return {"topic_words": list(topic_words), "posts": (behind or account.selected)[:_POSTS_AS_EVIDENCE]}
 
     encoded, _ = model.encode([account])
-    editor = Editor(objects, support, evidence, _VARIETY)
+    editor = Editor(objects, support, evidence, variety=3.0, sameness=0.7)
     return draft_suggestions(
         model.backbone, encoded, model.settings, editor, limit, count, model.guidance([topic_words])
     )

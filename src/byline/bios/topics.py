@@ -2,12 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 
 import torch
 from torch import Tensor, nn
 
 _PROMPT_HIDDEN_SIZE = 128
 _WORDS_COMPARED = 10
+# Further down a topic's ranking, words have little to do with it.
+_WORDS_OF_A_TOPIC = 200
+# The commonest words of the vocabulary are filler that every account uses.
+_FILLER_SHARE = 0.025
+_LEAST_OWN_WORDS = 8
 
 
 def build_vocabulary(accounts: Iterable[Mapping[str, int]], size: int, least_accounts: int) -> list[str]:
@@ -15,6 +21,18 @@ def build_vocabulary(accounts: Iterable[Mapping[str, int]], size: int, least_acc
     users = Counter(word for uses in accounts for word in uses)
     common = (word for word, count in users.items() if count >= least_accounts)
     return sorted(common, key=lambda word: (-users[word], word))[:size]
+
+
+def own_words(topic: Sequence[str], uses: Counter[str], vocabulary: Sequence[str]) -> list[str]:
+    """The words of a ranked topic that this person uses more than once.
+
+    The topic model may never have met their interests. Where few words are left, those they repeat most are added.
+    """
+    filler = set(vocabulary[: int(_FILLER_SHARE * len(vocabulary))])
+    repeated = {word: None for word, count in uses.most_common() if count > 1 and word not in filler}
+    words = [word for word in topic[:_WORDS_OF_A_TOPIC] if word in repeated]
+    others = (word for word in repeated if word not in words)
+    return words + list(islice(others, max(0, _LEAST_OWN_WORDS - len(words))))
 
 
 class TopicModel(nn.Module):

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 from safetensors import SafetensorError
-from transformers import AutoTokenizer
+from transformers import AutoTokenizer, BertTokenizer
 from transformers.utils import logging as transformers_logging
 
 from byline.errors import BylineError
@@ -59,12 +59,14 @@ def download_folder(name: str, files: Sequence[str]) -> Path:
 
 
 def _whole_tokenizer(name: str, **options: Any) -> Any:
-    # Special tokens are split so that a user's "</s>" stays text.
-    tokenizer = AutoTokenizer.from_pretrained(name, split_special_tokens=True, trust_remote_code=False, **options)
-    # Given a config and no vocabulary, transformers builds an empty tokenizer without complaint.
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise OSError("the tokenizer's vocabulary is missing")
-    return tokenizer
+    # Some Chinese BARTs ship BERT's vocab.txt without naming the tokenizer that reads it.
+    for kind in (AutoTokenizer, BertTokenizer):
+        # Special tokens are split so that a user's "</s>" stays text.
+        tokenizer = kind.from_pretrained(name, split_special_tokens=True, trust_remote_code=False, **options)
+        # Where its vocabulary is missing, transformers builds an empty tokenizer without complaint.
+        if len(tokenizer) > len(tokenizer.all_special_ids):
+            return tokenizer
+    raise OSError("the tokenizer's vocabulary is missing")
 
 
 @contextmanager

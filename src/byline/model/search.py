@@ -18,6 +18,7 @@ Constraint = Callable[[Sequence[int]], bool]
 _CANDIDATES_PER_BEAM = 2
 _CANDIDATES_PER_CONSTRAINED_BEAM = 16
 _LEAST_COVERAGE = 1e-6
+_OPENING = 2
 
 
 class Hypothesis(NamedTuple):
@@ -54,7 +55,7 @@ class _Item:
             if len(self.live) == width or log_probability == -torch.inf:
                 break
             tokens = (*parents[beam].tokens, token)
-            if tokens == (self.end,) or (self.allows and not self.allows(tokens)):
+            if not self._may_take(tokens):
                 continue
             taken += 1
             if token != self.end and len(tokens) < self.most_tokens:
@@ -74,6 +75,14 @@ class _Item:
         """A beam for each of the item's decoder rows. Spare rows get one that can never be chosen."""
         spare = _Beam((self.end,), -torch.inf, first_row)
         return self.live + [spare] * (self.settings.beams - len(self.live))
+
+    def _may_take(self, tokens: tuple[int, ...]) -> bool:
+        if tokens == (self.end,):
+            return False
+        alike = sum(beam.tokens[:_OPENING] == tokens[:_OPENING] for beam in self.live)
+        if tokens[-1] != self.end and alike == self.settings.beams_per_opening:
+            return False
+        return self.allows is None or self.allows(tokens)
 
     def _normalised(self, log_probability: float, length: int) -> float:
         offset = self.settings.length_offset

@@ -21,6 +21,8 @@ class Settings(BaseModel):
     length_offset: NonNegativeFloat = 0.0
     length_power: float = 1.0
     coverage_weight: NonNegativeFloat = 0.0
+    # How many beams may start with the same two tokens. With None, they often differ only in their last words.
+    beams_per_opening: PositiveInt | None = None
 
     seed: NonNegativeInt = 0
     epochs: PositiveInt = 5

@@ -17,7 +17,7 @@ class Tokens:
         self.count: int = len(tokenizer)
         self.special: frozenset[int] = frozenset(tokenizer.all_special_ids)
         self.pad: int = tokenizer.pad_token_id
-        self.mask: int = tokenizer.mask_token_id
+        self.mask: int = tokenizer.unk_token_id if tokenizer.mask_token_id is None else tokenizer.mask_token_id
         self.end: int = tokenizer.sep_token_id if tokenizer.eos_token_id is None else tokenizer.eos_token_id
         # What the tokenizer puts around a text: <s> and </s>, [CLS] and [SEP], or a language code.
         bare, framed = (tokenizer("a", add_special_tokens=add)["input_ids"] for add in (False, True))

@@ -31,8 +31,11 @@ def is_presentable(text: str) -> bool:
 
 
 def shorter_forms(text: str) -> Iterator[str]:
-    """`text` without its last sentence or subtitle, then without two, and so on. No cut falls inside a phrase."""
-    for match in reversed(list(_SENTENCE_BREAK.finditer(text))):
+    """`text` without its last sentence or subtitle, then without two, and so on. No cut falls inside a phrase.
+
+    At least half is kept, or all that is left of a headline could be the name of its series.
+    """
+    for match in reversed(list(_SENTENCE_BREAK.finditer(text, pos=len(text) // 2))):
         yield text[: match.start()]
 
 

@@ -20,7 +20,7 @@ from byline.text.platforms import Limit
 log = logging.getLogger(__name__)
 
 _BEAMS_PER_SUGGESTION = 2
-_WIDENING = 3
+_MOST_BEAMS = 60
 # A hypothesis that the model hardly meant to end was stopped in mid-phrase.
 _LEAST_END_PROBABILITY = 0.1
 
@@ -33,6 +33,7 @@ class Editor:
     merit: Callable[[str], float]  # Added to the search's score.
     evidence: Callable[[str], dict[str, list[str]]]
     variety: float  # What likeness to a better suggestion costs.
+    sameness: float  # The word overlap at which two texts are one suggestion.
 
 
 def draft_suggestions(
@@ -44,10 +45,11 @@ def draft_suggestions(
     count: int,
     guidance: Guidance | None = None,
 ) -> list[Suggestion]:
-    """A first search writes freely. Only where too little of it passes does a wider one write to the limit."""
+    """A first search writes freely. Only where too little of it passes do wider ones write to the limit."""
     width = max(settings.beams, _BEAMS_PER_SUGGESTION * count)
     scores: dict[str, float] = {}
-    for beams, bound in ((width, Limit()), (_WIDENING * width, limit)):
+    wider = sorted({max(width, min(times * width, _MOST_BEAMS)) for times in (2, 4)})
+    for beams, bound in [(width, Limit()), *((beams, limit) for beams in wider)]:
         allows = partial(_allows, backbone.tokens, editor, bound)
         (hypotheses,) = beam_search(backbone, encoded, settings.model_copy(update={"beams": beams}), guidance, [allows])
         for hypothesis in hypotheses:
@@ -56,7 +58,7 @@ def draft_suggestions(
             forms += shorter_forms(whole)
             if text := next((form for form in forms if limit.fits(form) and is_presentable(form)), None):
                 scores.setdefault(text, hypothesis.score + editor.merit(text))
-        chosen = distinct_best(scores, count, editor.variety)
+        chosen = distinct_best(scores, count, editor.variety, editor.sameness)
         if len(chosen) == count:
             break
     if not chosen:

@@ -9,8 +9,8 @@ import regex
 from byline.suggestions.checks import numbers
 from byline.text.words import HAN, content_words, stem, stems, words
 
-# The last word of a text that is still growing may be only the start of a word.
-_LAST_WORD = regex.compile(r"(?r)[\p{L}\p{N}'’]+$|(?<=\d)[.,]$")
+# The last word of a text that is still growing may be only the start of a word or of a number.
+_LAST_WORD = regex.compile(r"(?r)(?:[\p{L}\p{N}'’]|(?<=\d)[.,])+$")
 _NAME = regex.compile(r"(?<=[\p{L}\p{N},] )\p{Lu}\p{L}+|\b\p{L}+\p{Lu}\p{L}*")
 
 
@@ -47,7 +47,11 @@ def settled_part(text: str) -> str:
 
 
 def repeats(text: str, most_uses: int) -> bool:
-    """Whether a word follows itself, or a content word is used more than `most_uses` times."""
-    found = words(text)
-    doubled = any(first == second and first.isalpha() for first, second in pairwise(found))
-    return doubled or any(count > most_uses for count in Counter(stems(text)).values())
+    """Whether `text` has "tips tips", "tips and tips", three words twice, or a content word over `most_uses` times."""
+    found = [word for word in words(text) if word != "and"]
+    triples = list(zip(found, found[1:], found[2:], strict=False))
+    return (
+        any(first == second and first.isalpha() for first, second in pairwise(found))
+        or len(set(triples)) < len(triples)
+        or any(count > most_uses for count in Counter(stems(text)).values())
+    )

@@ -4,14 +4,12 @@ from collections.abc import Mapping
 
 from byline.text.words import jaccard, stem, words
 
-_SAME_SUGGESTION = 0.8
 
-
-def distinct_best(scores: Mapping[str, float], count: int, variety: float) -> list[tuple[str, float]]:
+def distinct_best(scores: Mapping[str, float], count: int, variety: float, sameness: float) -> list[tuple[str, float]]:
     """Up to `count` texts with their final scores, best first.
 
-    A text loses `variety` times its word overlap with the most similar one chosen before it. One that differs from a
-    chosen text in little more than case and punctuation is dropped.
+    A text loses `variety` times its word overlap with the most similar one chosen before it. At an overlap of
+    `sameness` it is dropped.
     """
     forms = {text: {stem(word) for word in words(text)} for text in scores}
     overlap = dict.fromkeys(scores, 0.0)
@@ -20,5 +18,5 @@ def distinct_best(scores: Mapping[str, float], count: int, variety: float) -> li
         best = max(overlap, key=lambda text: scores[text] - variety * overlap[text])
         chosen.append((best, scores[best] - variety * overlap.pop(best)))
         updated = {text: max(before, jaccard(forms[text], forms[best])) for text, before in overlap.items()}
-        overlap = {text: value for text, value in updated.items() if value < _SAME_SUGGESTION}
+        overlap = {text: value for text, value in updated.items() if value < sameness}
     return chosen

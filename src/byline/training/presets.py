@@ -25,6 +25,8 @@ PRESETS: dict[Job, dict[str, dict[str, Any]]] = {
             "schedule": "constant",
             "warmup_steps": 0,
             "guide_with_own_words": False,
+            "guidance_step": 0.25,
+            "beams_per_opening": None,
         },
     },
     "headline": {

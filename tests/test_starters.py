@@ -1,0 +1,129 @@
+"""The shipped models, on the real backbone."""
+
+import re
+import socket
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import byline
+from byline.evaluation.rouge import rouge
+from byline.model.folder import ModelFolder
+from byline.sources import read_profiles
+from byline.text.platforms import platform_named
+from byline.text.words import stems
+from byline.training.splits import split_accounts, split_by_time
+
+ROOT = Path(__file__).parent.parent
+STARTERS = Path(byline.__file__).parent / "starters"
+
+
+@pytest.fixture(scope="module")
+def writer():
+    return byline.Writer()
+
+
+@pytest.fixture(scope="module")
+def draft(examples):
+    return (examples / "draft.md").read_text()
+
+
+@pytest.fixture(scope="module")
+def bios(writer, examples):
+    return writer.bios(byline.read(examples / "posts.csv"), platform="x")
+
+
+@pytest.fixture(scope="module")
+def headlines(writer, examples, draft):
+    return writer.headlines(draft, history=examples / "blog.jsonl", trends=examples / "trends.csv")
+
+
+def test_the_starters_fit_their_budget():
+    assert 0 < sum(path.stat().st_size for path in STARTERS.glob("*/*")) <= 32 * 10**6
+
+
+def test_five_distinct_bios_on_the_subject(bios):
+    assert len({bio.text for bio in bios}) == 5
+    assert [bio.score for bio in bios] == sorted((bio.score for bio in bios), reverse=True)
+    for bio in bios:
+        assert re.search("bee|honey|hive|garden|sourdough|vegetable", bio.text.lower())
+        assert bio.length == len(bio.text) <= 160
+        assert bio.evidence["posts"]
+
+
+def test_five_distinct_headlines_with_the_series_name_only_from_a_history(writer, draft, headlines):
+    assert len({headline.text for headline in headlines}) == 5
+    assert headlines[0].text.startswith("Hive Notes: ")
+    assert "winter" in headlines[0].evidence["buzzwords"]
+    (alone,) = writer.headlines(draft, n=1)
+    assert "winter" in alone.text.lower()
+    assert "Notes" not in alone.text
+    assert alone.evidence == {"earlier_headlines": [], "buzzwords": []}
+
+
+def test_headlines_borrow_no_subject_that_the_draft_lacks(writer, draft):
+    history = ["Counting varroa in a small kitchen", "Linux for beginners"]
+    found = writer.headlines(draft, history=history, trends=["Prepare now", "Prepare early", "Survive it", "Survive"])
+    assert {word for each in found for word in stems(each.text)}.isdisjoint(
+        stems("varroa kitchen linux prepare survive")
+    )
+
+
+def test_a_tight_limit_is_met_with_whole_headlines(writer, draft):
+    limit = platform_named("xiaohongshu").headline
+    assert not all(limit.fits(each.text) for each in writer.headlines(draft, n=8))
+    tight = writer.headlines(draft, platform="xiaohongshu", n=8)
+    assert len(tight) >= 5
+    assert all(each.length <= 20 and not re.search(r" (a|the|for|to|your|and)$", each.text) for each in tight)
+
+
+def test_cached_models_touch_no_network_and_give_the_same_answer(monkeypatch, examples, draft, bios, headlines):
+    attempts = []
+
+    def refuse(*arguments, **_):
+        attempts.append(arguments)
+        raise OSError("no network")
+
+    monkeypatch.setattr(socket, "getaddrinfo", refuse)
+    for method in ("connect", "send", "sendall"):
+        monkeypatch.setattr(socket.socket, method, refuse)
+    monkeypatch.setattr("ssl.SSLSocket.send", refuse)
+    fresh = byline.Writer()
+    assert fresh.bios(examples / "posts.csv", platform="x") == bios
+    assert fresh.headlines(draft, history=examples / "blog.jsonl", trends=examples / "trends.csv") == headlines
+    assert attempts == []
+
+
+def test_bio_targets_hold_no_test_account_and_none_of_xkit(shared_data):
+    profiles = pl.read_parquet(shared_data / "bios" / "*-profiles.parquet")
+    splits = split_accounts([], {author: [bio] for author, bio, _ in profiles.iter_rows()})
+    written = {author for path in ROOT.glob("recipes/starters/bio-targets/*.tsv") for author in read_profiles(path)}
+    assert {splits[author] for author in written} == {"train", "validation"}
+    assert written.isdisjoint(profiles.filter(source="xkit")["author"])
+
+
+def test_bios_for_test_accounts_are_about_their_own_posts(writer, shared_data):
+    posts = byline.read(shared_data / "bios" / "blogs-posts.parquet")
+    splits = split_accounts([], read_profiles(shared_data / "bios" / "blogs-profiles.parquet"))
+    authors = sorted(author for author, split in splits.items() if split == "test")[:4]
+    used = {author: set(stems(" ".join(post.text for post in posts if post.author == author))) for author in authors}
+    for author in authors:
+        said = set(stems(writer.bios(posts, author=author, n=1)[0].text))
+        assert len(said & used[author]) == max(len(said & words) for words in used.values()) > 0
+
+
+def test_headlines_for_test_posts_beat_their_first_words(writer, shared_data):
+    posts = byline.read(shared_data / "headlines" / "tech_articles.parquet")
+    chosen = [post for post, split in zip(posts, split_by_time(posts), strict=True) if split == "test"][::60]
+    written = [
+        writer.headlines(post.text, history=posts, author=post.author, at=post.time, n=1)[0].text for post in chosen
+    ]
+    leads, titles = [" ".join(post.text.split()[:12]) for post in chosen], [post.title for post in chosen]
+    assert rouge(written, titles)["rougeL"] > rouge(leads, titles)["rougeL"]
+
+
+def test_the_shipped_topics_are_distinct(writer):
+    topics = writer._bio_model.topics
+    assert len(topics.vocabulary) == len(ModelFolder(STARTERS / "bio").vocabulary()) > 5000
+    assert topics.diversity() > 0.7
