@@ -113,6 +113,10 @@ def test_one_date_settles_the_order_of_day_and_month():
     assert [time.month for time in times_of(["01/02/2026", "02/13/2026"], "")] == [1, 2]
 
 
+def test_a_published_flag_does_not_hide_the_date(read):
+    assert read("text,published,date\nBees,true,2026-01-31\n") == [Post("Bees", time="2026-01-31")]
+
+
 def test_likes():
     spelled = [
         "1,204",
@@ -168,6 +172,19 @@ def test_one_author(read):
 def test_a_draft_loses_its_front_matter_and_title(tmp_path):
     (tmp_path / "draft.md").write_bytes("---\r\ntitle: Old\r\n---\r\n# Old\r\n\r\nThe café body.".encode("utf-16"))
     assert drafts.read_draft(str(tmp_path / "draft.md")).strip() == "The café body."
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("I’m feeding the bees.", "cp1252"),
+        ("今天收了蜂蜜～～", "utf-8"),
+        ("今天天气很好，我们一起去公园看花，晚上在家吃火锅。", "gb18030"),
+    ],
+)
+def test_a_short_draft_is_decoded_rightly(tmp_path, text, encoding):
+    (tmp_path / "draft").write_bytes(text.encode(encoding))
+    assert drafts.read_draft(str(tmp_path / "draft")) == text
 
 
 def test_a_draft_past_the_limit_is_refused(tmp_path):

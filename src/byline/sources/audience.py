@@ -20,28 +20,34 @@ _HIDDEN = {
 _HIDDEN_IF_YES = ("private", "isprivate", "protected", "isprotected", "draft", "isdraft", "deleted", "isdeleted")
 _HIDDEN_IF_NO = ("public", "ispublic", "published", "ispublished")
 _REPOST_IF_YES = ("isretweet", "isrepost", "isreblog", "retweet", "repost")
+_REPOSTS = {"retweet", "repost", "reblog", "boost"}
 _RETWEET = regex.compile(r"RT @\w+:")
 
-FLAG_COLUMNS = frozenset((*_AUDIENCES, *_STATES, *_HIDDEN_IF_YES, *_HIDDEN_IF_NO, *_REPOST_IF_YES))
+_FLAG_COLUMNS = frozenset((*_AUDIENCES, *_STATES, *_HIDDEN_IF_YES, *_HIDDEN_IF_NO, *_REPOST_IF_YES))
 
 
 def is_flag(value: object) -> bool:
-    return plain_name(value) in _YES | _NO
+    word = str(value).strip().casefold()
+    return word in _YES or word in _NO
 
 
 def reason_to_leave_out(row: Row, text: str) -> str | None:
-    flags = {name: plain_name(value) for name in FLAG_COLUMNS.intersection(row) if (value := text_of(row[name]))}
-    if (
-        any(flags.get(name, "public") not in _PUBLIC for name in _AUDIENCES)
-        or any(flags.get(name) in _HIDDEN for name in _STATES)
-        or any(flags.get(name, "no") not in _NO for name in _HIDDEN_IF_YES)
-        or any(flags.get(name) in _NO for name in _HIDDEN_IF_NO)
-    ):
-        return "not public"
-    if (
-        _RETWEET.match(text)
-        or any(flags.get(name) in _YES for name in _REPOST_IF_YES)
-        or flags.get("type") in ("retweet", "repost", "reblog", "boost")
-    ):
+    for name in sorted(_FLAG_COLUMNS.intersection(row)):
+        if (value := text_of(row[name])) and (reason := _flagged(name, plain_name(value))):
+            return reason
+    if _RETWEET.match(text):
         return "reposted"
     return "deleted" if text in ("[deleted]", "[removed]") else None
+
+
+def _flagged(column: str, value: str) -> str | None:
+    if (
+        (column in _AUDIENCES and value not in _PUBLIC)
+        or (column in _STATES and value in _HIDDEN)
+        or (column in _HIDDEN_IF_YES and value not in _NO)
+        or (column in _HIDDEN_IF_NO and value in _NO)
+    ):
+        return "not public"
+    if (column in _REPOST_IF_YES and value in _YES) or (column in _STATES and value in _REPOSTS):
+        return "reposted"
+    return None

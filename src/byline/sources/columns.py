@@ -1,47 +1,38 @@
 """The usual names of a table's columns."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import regex
 
 # For each field, its names from the most to the least certain.
-Names = Mapping[str, tuple[str, ...]]
+Names = Mapping[str, Sequence[str]]
 
-_AUTHOR = (
-    *("author", "authorname", "username", "screenname", "handle", "user", "account", "creator", "writer", "nickname"),
-    *("authorid", "userid"),
+_NOT_A_LETTER = regex.compile(r"[\W_]+")
+_AUTHOR = "author authorname username screenname handle user account creator writer nickname authorid userid"
+
+
+def _names(**fields: str) -> Names:
+    return {field: names.split() for field, names in fields.items()}
+
+
+POST_COLUMNS = _names(
+    id="id postid tweetid noteid idstr",
+    author=_AUTHOR,
+    # "published" is last, since it may hold a yes or a no.
+    time="time createdat publishedat datepublished timestamp datetime date createdutc created postedat postdate "
+    "pubdate publishdate publisheddate posted published",
+    title="title headline posttitle subject heading",
+    text="fulltext text body content selftext posttext postcontent tweettext tweet caption post article "
+    "description desc",
+    likes="likes likecount likescount likedcount favoritecount favorites score upvotes ups",
+    community="community subreddit forum publication",
 )
-POST_COLUMNS: Names = {
-    "id": ("id", "postid", "tweetid", "noteid", "idstr"),
-    "author": _AUTHOR,
-    "time": (
-        *("time", "createdat", "publishedat", "datepublished", "published", "timestamp", "datetime", "date"),
-        *("createdutc", "created", "postedat", "postdate", "pubdate", "publishdate", "publisheddate", "posted"),
-    ),
-    "title": ("title", "headline", "posttitle", "subject", "heading"),
-    "text": (
-        *("fulltext", "text", "body", "content", "selftext", "posttext", "postcontent", "tweettext", "tweet"),
-        *("caption", "post", "article", "description", "desc"),
-    ),
-    "likes": (
-        "likes",
-        "likecount",
-        "likescount",
-        "likedcount",
-        "favoritecount",
-        "favorites",
-        "score",
-        "upvotes",
-        "ups",
-    ),
-    "community": ("community", "subreddit", "forum", "publication"),
-}
-PROFILE_COLUMNS: Names = {"author": _AUTHOR, "bio": ("bio", "biography", "description", "about", "profile")}
+PROFILE_COLUMNS = _names(author=_AUTHOR, bio="bio biography description about profile")
 
 
 def plain_name(name: object) -> str:
-    """ "Created At", "created_at" and "createdAt" are one name."""
-    return regex.sub(r"[\W_]+", "", str(name)).casefold()
+    """One name for "Created At", "created_at" and "createdAt"."""
+    return _NOT_A_LETTER.sub("", str(name)).casefold()
 
 
 def count_known(header: Iterable[object], names: Names) -> int:

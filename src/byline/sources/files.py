@@ -7,14 +7,20 @@ from charset_normalizer import from_bytes
 
 from byline.errors import BylineError
 
-# What editors and spreadsheets write for English and Chinese. Left to choose among all, short files are misread.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
+# What editors and spreadsheets write for English and Chinese, the likeliest first. Left to rank all encodings itself,
+# the library misreads a short draft whose only accent is a curly apostrophe.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "gb18030"]
+# Posts full of emoji and symbols look like noise at the library's default of 0.2.
+_MOST_NOISE = 0.5
 
 
 def read_file(path: Path, most_bytes: int) -> bytes:
     try:
         if path.stat().st_size > most_bytes:
             raise _too_large(str(path), most_bytes)
+        if path.is_file():
+            return path.read_bytes()
+        # A pipe does not know its size.
         with path.open("rb") as file:
             return read_stream(file, str(path), most_bytes)
     except FileNotFoundError:
@@ -32,7 +38,8 @@ def read_stream(stream: BinaryIO, name: str, most_bytes: int) -> bytes:
 
 def to_text(content: bytes, name: str) -> str:
     """The text, with line feeds alone as line ends."""
-    match = from_bytes(content, cp_isolation=_ENCODINGS).best()
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=_MOST_NOISE)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None:
         raise BylineError(f"{name} is not a text file. Save it as plain text in UTF-8.")
     return str(match).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

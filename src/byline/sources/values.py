@@ -16,6 +16,7 @@ _NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n", 
 _NUMBER = regex.compile(r"\d+(?:\.\d+)?(?:e\+?\d+)?", regex.IGNORECASE)
 _DAY_AND_MONTH = regex.compile(r"(\d{1,2})([/.-])(\d{1,2})\2(?:\d{4}|\d{2})(?!\d)")
 _COUNT = regex.compile(r"(-?\d+(?:[.,]\d+)*)([km千万w]?)\+?", regex.IGNORECASE)
+_SPACING = regex.compile(r"[\s'’]")
 _GROUPED = regex.compile(r"-?\d{1,3}(?:[.,]\d{3})+")
 _MULTIPLES = {"": 1, "k": 10**3, "千": 10**3, "万": 10**4, "w": 10**4, "m": 10**6}
 _ZONE_HOURS = {"EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "CDT": -5, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
@@ -45,7 +46,7 @@ def count_of(value: Any) -> int | None:
     """A count such as 1204, "1,204" or "1.2k". Anything else is an unknown count."""
     if isinstance(value, int | float):
         return round(value) if math.isfinite(value) else None
-    text = regex.sub(r"[\s'’]", "", str(value))
+    text = _SPACING.sub("", str(value))
     if "e" in text.lower() and _NUMBER.fullmatch(text):
         return count_of(float(text))
     match = _COUNT.fullmatch(text)
