@@ -71,3 +71,13 @@ def test_training_replaces_a_model_only_when_asked_and_other_files_never(folder,
     for path in (folder, folder / "notes.txt", folder.parent):
         with pytest.raises(BylineError, match="something other than a Byline model"):
             check_destination(path, overwrite=True)
+
+
+def test_a_model_opens_by_its_hub_name_from_the_cache(tmp_path, monkeypatch, headline_folder):
+    repository, commit = tmp_path / "models--someone--headlines", "0" * 40
+    shutil.copytree(headline_folder, repository / "snapshots" / commit)
+    (repository / "refs").mkdir()
+    (repository / "refs" / "main").write_text(commit)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert Writer("someone/headlines").headlines(DRAFT, n=1) == Writer(headline_folder).headlines(DRAFT, n=1)

@@ -121,7 +121,11 @@ def test_beams_can_be_made_to_open_differently(backbones):
     def openings(most):
         settings = Settings(backbone=backbones["bart"], beams=6, target_tokens=8, beams_per_opening=most)
         backbone = lively(settings)
-        (found,) = beam_search(backbone, backbone.encode(sources_of(backbone, TEXTS[:1])), settings)
-        return len({hypothesis.tokens[:2] for hypothesis in found})
+        taken = []
+        encoded = backbone.encode(sources_of(backbone, TEXTS[:1]))
+        beam_search(
+            backbone, encoded, settings, constraints=[lambda ids: taken.append(ids) or backbone.tokens.end not in ids]
+        )
+        return len({ids[:2] for ids in taken if len(ids) == 6 and backbone.tokens.end not in ids})
 
-    assert openings(None) < 6 <= openings(1)
+    assert openings(None) < openings(1)

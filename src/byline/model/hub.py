@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 from safetensors import SafetensorError
 from transformers import AutoTokenizer, BertTokenizer
 from transformers.utils import logging as transformers_logging
@@ -23,11 +23,14 @@ def load_pretrained(load: Callable[..., Loaded], name: str, *, probe: str = "con
 
     `probe` is a file that the hub repository must have.
     """
+    is_folder = Path(name).is_dir() or Path(name).is_absolute()
     try:
+        # By its folder: given a hub name, the libraries make requests even with local_files_only.
+        folder = Path(name) if is_folder else _cached_file(name, probe).parent
         with _no_progress_bars():
-            return load(name, local_files_only=True, **options)
+            return load(str(folder), **options)
     except _LOAD_ERRORS as error:
-        if Path(name).is_dir() or Path(name).is_absolute():
+        if is_folder:
             raise BylineError(
                 f"The folder {name} does not hold a whole pretrained model ({_gist(error)}). Copy or save it again."
             ) from error
@@ -51,18 +54,25 @@ def load_tokenizer(name: str) -> Any:
 def download_folder(name: str, files: Sequence[str]) -> Path:
     """The cache folder that holds these files of a hub repository. No other file of it is fetched."""
 
-    def fetch(repository: str, **options: Any) -> Path:
-        paths = [Path(hf_hub_download(repository, file, **options)) for file in files]
+    def fetch(location: str) -> Path:
+        paths = [Path(hf_hub_download(name, file)) if location == name else _cached_file(name, file) for file in files]
         return paths[0].parent
 
     return load_pretrained(fetch, name, probe=files[0])
 
 
-def _whole_tokenizer(name: str, **options: Any) -> Any:
+def _cached_file(name: str, file: str) -> Path:
+    path = try_to_load_from_cache(name, file)
+    if not isinstance(path, str):
+        raise FileNotFoundError(file)
+    return Path(path)
+
+
+def _whole_tokenizer(name: str) -> Any:
     # Some Chinese BARTs ship BERT's vocab.txt without naming the tokenizer that reads it.
     for kind in (AutoTokenizer, BertTokenizer):
         # Special tokens are split so that a user's "</s>" stays text.
-        tokenizer = kind.from_pretrained(name, split_special_tokens=True, trust_remote_code=False, **options)
+        tokenizer = kind.from_pretrained(name, split_special_tokens=True, trust_remote_code=False)
         # Where its vocabulary is missing, transformers builds an empty tokenizer without complaint.
         if len(tokenizer) > len(tokenizer.all_special_ids):
             return tokenizer

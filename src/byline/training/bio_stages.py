@@ -7,6 +7,7 @@ from random import Random
 import torch
 from torch import Tensor
 from torch.optim import SGD, Adam
+from torch.optim.swa_utils import update_bn
 
 from byline.bios.network import Account, BioModel
 from byline.bios.settings import BioSettings
@@ -34,7 +35,11 @@ def new_bio_model(settings: BioSettings, examples: Sequence[BioExample]) -> BioM
             f"The topic model needs words that at least {least} training accounts share, and there are too few. "
             "Give more accounts, or train with --without prompt --without guidance."
         )
-    return BioModel(settings, vocabulary)
+    model = BioModel(settings, vocabulary)
+    assert model.topics is not None
+    # The normalisations start from the corpus's own statistics, which a short run would never reach from 0 and 1.
+    update_bn([model.topics.bags([example.history.uses for example in examples[:_TOPIC_BATCH]])], model.topics)
+    return model
 
 
 def train_bios(

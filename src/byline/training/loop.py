@@ -114,7 +114,10 @@ class Trainer:
             if time.monotonic() > deadline:
                 break
         if not math.isfinite(total):
-            raise BylineError(f"Training diverged at update {record.steps + 1}. Lower it with --set learning_rate=...")
+            raise BylineError(
+                f"Training diverged at update {record.steps + 1}. "
+                f"Delete {self._path}, and train with a lower rate (--set learning_rate=1e-4)."
+            )
         record.steps += 1
         for optimizer in stage.optimizers:
             for group in optimizer.param_groups:

@@ -69,6 +69,7 @@ def train(
         log.info(
             "Training on %s. Examples: %s.", best_device(), ", ".join(f"{n:,} {split}" for split, n in sizes.items())
         )
+        log.info("If this run is interrupted, the same command resumes it.")
         folder.parent.mkdir(parents=True, exist_ok=True)
         return Trainer(model.to(best_device()), checkpoint, fingerprint, minutes)
 
