@@ -1,7 +1,9 @@
 """The shipped models, on the real backbone."""
 
+import json
 import re
-import socket
+import subprocess
+import sys
 from pathlib import Path
 
 import polars as pl
@@ -78,21 +80,28 @@ def test_a_tight_limit_is_met_with_whole_headlines(writer, draft):
     assert all(each.length <= 20 and not re.search(r" (a|the|for|to|your|and)$", each.text) for each in tight)
 
 
-def test_cached_models_touch_no_network_and_give_the_same_answer(monkeypatch, examples, draft, bios, headlines):
-    attempts = []
+WITH_NO_NETWORK = """
+import json, os, sys
 
-    def refuse(*arguments, **_):
-        attempts.append(arguments)
-        raise OSError("no network")
+def stop_at_the_network(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        print(event, arguments, file=sys.stderr, flush=True)
+        os._exit(1)
 
-    monkeypatch.setattr(socket, "getaddrinfo", refuse)
-    for method in ("connect", "send", "sendall"):
-        monkeypatch.setattr(socket.socket, method, refuse)
-    monkeypatch.setattr("ssl.SSLSocket.send", refuse)
-    fresh = byline.Writer()
-    assert fresh.bios(examples / "posts.csv", platform="x") == bios
-    assert fresh.headlines(draft, history=examples / "blog.jsonl", trends=examples / "trends.csv") == headlines
-    assert attempts == []
+sys.addaudithook(stop_at_the_network)
+import byline
+
+writer = byline.Writer()
+bios = writer.bios("posts.csv", platform="x")
+headlines = writer.headlines(open("draft.md").read(), history="blog.jsonl", trends="trends.csv")
+print(json.dumps([[each.text, each.score] for each in bios + headlines]))
+"""
+
+
+def test_cached_models_touch_no_network_and_give_the_same_answer(examples, bios, headlines):
+    result = subprocess.run([sys.executable, "-c", WITH_NO_NETWORK], cwd=examples, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert json.loads(result.stdout) == [[each.text, each.score] for each in bios + headlines]
 
 
 def test_bio_targets_hold_no_test_account_and_none_of_xkit(shared_data):
