@@ -85,3 +85,10 @@ def test_a_chinese_bart_that_ships_only_vocab_txt(tmp_path, backbones, named):
     tokens = Tokens(load_tokenizer(str(folder)))
     assert (tokens.opening, tokens.closing, tokens.end) == ([2], [3], 3)
     assert tokens.decode(tokens.encode("火锅，hotpot")) == "火锅，hotpot"
+
+
+def test_a_mask_that_the_model_has_no_embedding_for_is_not_used():
+    tokenizer = load_tokenizer("facebook/bart-base")
+    assert Tokens(tokenizer, 50265).mask == tokenizer.mask_token_id
+    cut = Tokens(tokenizer, 50264)
+    assert (cut.mask, cut.count, max(cut.special)) == (tokenizer.unk_token_id, 50264, 3)

@@ -31,7 +31,7 @@ class Backbone(nn.Module):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         config = _load_config(settings)
-        self.tokens = Tokens(load_tokenizer(settings.backbone))
+        self.tokens = Tokens(load_tokenizer(settings.backbone), config.vocab_size)
         self.model: Any = load_pretrained(
             AutoModelForSeq2SeqLM.from_pretrained, settings.backbone, config=config, dtype=torch.float32
         )

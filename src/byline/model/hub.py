@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -37,7 +38,7 @@ def load_pretrained(load: Callable[..., Loaded], name: str, *, probe: str = "con
     try:
         # One request with no retries: a download would go on trying for half a minute where there is no network.
         get_hf_file_metadata(hf_hub_url(name, probe))
-        log.info("Downloading files of %s. This happens once.", name)
+        _announce_download(name)
         return load(name, **options)
     # Network errors come from whichever HTTP library the hub's release uses, and share no base class.
     except Exception as error:
@@ -59,6 +60,12 @@ def download_folder(name: str, files: Sequence[str]) -> Path:
         return paths[0].parent
 
     return load_pretrained(fetch, name, probe=files[0])
+
+
+@cache
+def _announce_download(name: str) -> None:
+    """Once for a model, though its config, tokenizer and weights are fetched one after another."""
+    log.info("Downloading %s. This happens once.", name)
 
 
 def _cached_file(name: str, file: str) -> Path:

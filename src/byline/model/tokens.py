@@ -12,12 +12,13 @@ _MOST_CHARACTERS_PER_TOKEN = 20
 
 
 class Tokens:
-    def __init__(self, tokenizer: Any) -> None:
+    def __init__(self, tokenizer: Any, model_vocabulary: int | None = None) -> None:
+        """A tokenizer can know more tokens than its model does: bart-large-cnn has no embedding for <mask>."""
         self._tokenizer = tokenizer
-        self.count: int = len(tokenizer)
-        self.special: frozenset[int] = frozenset(tokenizer.all_special_ids)
+        self.count: int = min(len(tokenizer), model_vocabulary or len(tokenizer))
+        self.special: frozenset[int] = frozenset(token for token in tokenizer.all_special_ids if token < self.count)
         self.pad: int = tokenizer.pad_token_id
-        self.mask: int = tokenizer.unk_token_id if tokenizer.mask_token_id is None else tokenizer.mask_token_id
+        self.mask: int = tokenizer.mask_token_id if tokenizer.mask_token_id in self.special else tokenizer.unk_token_id
         self.end: int = tokenizer.sep_token_id if tokenizer.eos_token_id is None else tokenizer.eos_token_id
         # What the tokenizer puts around a text: <s> and </s>, [CLS] and [SEP], or a language code.
         bare, framed = (tokenizer("a", add_special_tokens=add)["input_ids"] for add in (False, True))

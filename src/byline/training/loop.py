@@ -12,6 +12,7 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
 from pathlib import Path
 from random import Random
+from statistics import fmean
 from typing import Any
 
 import torch
@@ -104,16 +105,16 @@ class Trainer:
         random = Random(f"{settings.seed} {stage.name} update {record.steps}")
         torch.manual_seed(random.getrandbits(63))
         self._model.train()
-        total = 0.0
+        losses = []
         for part in chunks(batch, settings.micro_batch_size):
             with _mixed_precision(self._model):
-                loss = stage.loss(part, random) * len(part) / len(batch)
-            loss.backward()
-            total += loss.item()
+                loss = stage.loss(part, random)
+            (loss * len(part) / len(batch)).backward()
+            losses.append(loss.item())
             record.examples += len(part)
             if time.monotonic() > deadline:
                 break
-        if not math.isfinite(total):
+        if not all(map(math.isfinite, losses)):
             raise BylineError(
                 f"Training diverged at update {record.steps + 1}. "
                 f"Delete {self._path}, and train with a lower rate (--set learning_rate=1e-4)."
@@ -125,7 +126,7 @@ class Trainer:
                 nn.utils.clip_grad_norm_(group["params"], _MOST_GRADIENT_NORM)
             optimizer.step()
             optimizer.zero_grad()
-        return total
+        return fmean(losses)
 
     def _validation_items(self, stage: Stage[Any]) -> int:
         """Fewer in a short run, which validation would otherwise fill."""
