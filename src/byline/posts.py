@@ -1,7 +1,7 @@
 """A post, and the ways of picking from a table of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from datetime import UTC, date, datetime
 
@@ -50,10 +50,18 @@ def in_time_order(posts: Iterable[Post]) -> list[Post]:
 
 
 def by_author(posts: Iterable[Post]) -> dict[str | None, list[Post]]:
-    histories: dict[str | None, list[Post]] = defaultdict(list)
+    return _grouped(posts, lambda post: post.author)
+
+
+def by_community(posts: Iterable[Post]) -> dict[str | None, list[Post]]:
+    return _grouped(posts, lambda post: post.community)
+
+
+def _grouped(posts: Iterable[Post], key: Callable[[Post], str | None]) -> dict[str | None, list[Post]]:
+    groups: dict[str | None, list[Post]] = defaultdict(list)
     for post in posts:
-        histories[post.author].append(post)
-    return dict(histories)
+        groups[key(post)].append(post)
+    return dict(groups)
 
 
 def of_one_author(posts: Sequence[Post], author: str | None) -> list[Post]:

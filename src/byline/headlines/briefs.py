@@ -1,6 +1,5 @@
 """What the headline model is told about a post: its text, its author's earlier headlines and the buzzwords."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -10,7 +9,7 @@ from byline.errors import BylineError
 from byline.headlines.buzzwords import Buzzwords
 from byline.headlines.settings import HeadlineSettings
 from byline.headlines.style import EarlierHeadlines
-from byline.posts import Post, by_author, in_time_order
+from byline.posts import Post, by_author, by_community, in_time_order
 from byline.text.cleaning import clean
 from byline.text.words import content_words
 
@@ -43,7 +42,8 @@ def brief_for_draft(
     buzzwords: list[str] = []
     if settings.style or settings.pasted_headlines:
         # A history that holds the draft itself would hand the model its present title.
-        earlier = EarlierHeadlines(post for post in history if post.text.strip() != draft.strip()).before(at)
+        itself = draft.strip()
+        earlier = EarlierHeadlines(post for post in history if post.text.strip() != itself).before(at)
     if settings.trends:
         community = next((post.community for post in reversed(in_time_order(history)) if post.community), None)
         own = [post for post in trends if community and post.community == community and post.title]
@@ -63,10 +63,7 @@ class CorpusBriefs:
         self._styles = {
             author: EarlierHeadlines(own if author or len(histories) == 1 else ()) for author, own in histories.items()
         }
-        communities: dict[str | None, list[Post]] = defaultdict(list)
-        for post in posts:
-            communities[post.community].append(post)
-        self._trends = {community: Buzzwords(own, settings) for community, own in communities.items()}
+        self._trends = {community: Buzzwords(own, settings) for community, own in by_community(posts).items()}
 
     def __call__(self, post: Post) -> Brief:
         if post.time is None:

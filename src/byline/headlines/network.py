@@ -55,8 +55,7 @@ class HeadlineModel(nn.Module):
         tokens = self.backbone.tokens
         vectors = []
         if self.style:
-            room = tokens.room(self.settings.style_tokens)
-            vectors.append(self.style([tokens.join(self._headlines(brief.earlier, room)) for brief in briefs]))
+            vectors.append(self.style([tokens.join(self._styled(brief)) for brief in briefs]))
         if self.trend:
             vectors.append(self.trend([tokens.encode(" ".join(brief.buzzwords)) for brief in briefs]))
         sources = sources or [self._source(brief) for brief in briefs]
@@ -64,8 +63,7 @@ class HeadlineModel(nn.Module):
 
     def headlines_read(self, brief: Brief) -> list[str]:
         """The earlier headlines that reach the model, by either way."""
-        room = self.backbone.tokens.room(self.settings.style_tokens)
-        styled = len(self._headlines(brief.earlier, room)) if self.style else 0
+        styled = len(self._styled(brief)) if self.style else 0
         return list(brief.earlier[: max(styled, len(self._pasted(brief)))])
 
     def _source(self, brief: Brief) -> list[int]:
@@ -73,6 +71,9 @@ class HeadlineModel(nn.Module):
         pasted = self._pasted(brief)
         draft = tokens.encode(brief.draft, tokens.room(limit) - sum(len(headline) + 1 for headline in pasted))
         return tokens.frame(tokens.join([draft, *pasted]), limit)
+
+    def _styled(self, brief: Brief) -> list[list[int]]:
+        return self._headlines(brief.earlier, self.backbone.tokens.room(self.settings.style_tokens))
 
     def _pasted(self, brief: Brief) -> list[list[int]]:
         return self._headlines(brief.earlier[: self.settings.pasted_headlines], self.backbone.source_tokens // 3)

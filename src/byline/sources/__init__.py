@@ -9,7 +9,8 @@ from typing import Any
 
 from byline.errors import BylineError, listing
 from byline.posts import Post, of_one_author
-from byline.sources.columns import POST_COLUMNS, PROFILE_COLUMNS, Names
+from byline.sources.audience import is_flag, reason_to_leave_out
+from byline.sources.columns import POST_COLUMNS, PROFILE_COLUMNS, Names, Row
 from byline.sources.values import count_of, is_blank, text_of, times_of
 
 log = logging.getLogger(__name__)
@@ -17,8 +18,6 @@ log = logging.getLogger(__name__)
 
 def read(source: str | os.PathLike[str], author: str | None = None) -> list[Post]:
     """The public posts in a CSV, JSON Lines, JSON or Parquet table, in its order: everyone's, or one author's."""
-    from byline.sources.audience import is_flag, reason_to_leave_out
-
     path = Path(source).expanduser()
     left_out: Counter[str] = Counter()
     kept = []
@@ -59,9 +58,7 @@ def read_profiles(source: str | os.PathLike[str]) -> dict[str, list[str]]:
     return profiles
 
 
-def _read_cells(
-    path: Path, names: Names, needed: Sequence[tuple[str, ...]]
-) -> list[tuple[dict[str, Any], dict[str, Any]]]:
+def _read_cells(path: Path, names: Names, needed: Sequence[tuple[str, ...]]) -> list[tuple[Row, dict[str, Any]]]:
     """Each row that is not blank, with its cells by field. The table must have a field of each `needed` group."""
     from byline.sources.tables import read_rows
 

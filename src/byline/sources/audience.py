@@ -2,8 +2,7 @@
 
 import regex
 
-from byline.sources.columns import plain_name
-from byline.sources.tables import Row
+from byline.sources.columns import Row, plain_name
 from byline.sources.values import text_of
 
 _YES = {"true", "yes", "y", "t", "1", "x", "wahr", "vrai"}

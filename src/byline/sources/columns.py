@@ -1,11 +1,13 @@
 """The usual names of a table's columns."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import regex
 
 # For each field, its names from the most to the least certain.
 Names = Mapping[str, Sequence[str]]
+Row = dict[str, Any]  # Keyed by plain column names.
 
 _NOT_A_LETTER = regex.compile(r"[\W_]+")
 _AUTHOR = "author authorname username screenname handle user account creator writer nickname authorid userid"

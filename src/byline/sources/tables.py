@@ -11,10 +11,8 @@ from typing import Any
 import polars as pl
 
 from byline.errors import BylineError
-from byline.sources.columns import Names, count_known, plain_name
+from byline.sources.columns import Names, Row, count_known, plain_name
 from byline.sources.files import read_file, to_text
-
-Row = dict[str, Any]  # Keyed by plain column names.
 
 MOST_BYTES = 2 * 10**9
 _SEPARATORS = ",;\t|"

@@ -37,7 +37,7 @@ def new_bio_model(settings: BioSettings, examples: Sequence[BioExample]) -> BioM
         )
     model = BioModel(settings, vocabulary)
     assert model.topics is not None
-    # The normalisations start from the corpus's own statistics, which a short run would never reach from 0 and 1.
+    # The normalisations start from a first batch's statistics, which a short run would never reach from 0 and 1.
     update_bn([model.topics.bags([example.history.uses for example in examples[:_TOPIC_BATCH]])], model.topics)
     return model
 

@@ -94,7 +94,7 @@ class Trainer:
                     self._save(stage.optimizers)
             if record.steps % every:
                 self._validate(stage, record)
-            share_done()
+            record.seconds = time.monotonic() - started
 
     def _update(self, stage: Stage[Any], record: StageRecord, share_done: float, deadline: float) -> float:
         settings = stage.settings
