@@ -6,12 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from byline import Post
-from byline.headlines.briefs import CorpusBriefs, brief_for_draft
+from byline.headlines.briefs import CorpusBriefs, briefs_for_drafts
 from byline.headlines.buzzwords import Buzzwords
 from byline.headlines.settings import HeadlineSettings
 
 MONDAY = datetime(2026, 1, 5, tzinfo=UTC)
 WEEKLY = HeadlineSettings(least_recent_headlines=1)
+
+
+def brief_for_draft(draft, *context):
+    return briefs_for_drafts([draft], *context)[0]
 
 
 def week(number):

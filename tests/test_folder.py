@@ -1,7 +1,9 @@
 import json
 import shutil
+from random import Random
 
 import pytest
+import tiny
 
 import byline
 from byline import BylineError, Writer
@@ -71,6 +73,18 @@ def test_training_replaces_a_model_only_when_asked_and_other_files_never(folder,
     for path in (folder, folder / "notes.txt", folder.parent):
         with pytest.raises(BylineError, match="something other than a Byline model"):
             check_destination(path, overwrite=True)
+
+
+def test_a_bio_folder_of_format_1_keeps_its_gradient_guidance(tmp_path, bio_folder):
+    def as_format_1(stored):
+        stored["format_version"] = 1
+        del stored["settings"]["guidance"], stored["settings"]["guidance_lift"]
+
+    old = shutil.copytree(bio_folder, tmp_path / "old")
+    edit_manifest(old, as_format_1)
+    posts = [tiny.post_about("bees", Random(seed)) for seed in range(12)]
+    writer = Writer(bio_folder, precision="float32")
+    assert Writer(old).bios(posts, n=1) == writer.bios(posts, n=1, guidance="gradient") != writer.bios(posts, n=1)
 
 
 def test_a_model_opens_by_its_hub_name_from_the_cache(tmp_path, monkeypatch, headline_folder):

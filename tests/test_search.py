@@ -1,37 +1,33 @@
 """The beam search against transformers' generate."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from networks import inputs_of, lively, runtime_of, sources_of
 from transformers import GenerationConfig
 
 from byline.model.backbone import Backbone
-from byline.model.decoder import Decoder
-from byline.model.search import beam_search
+from byline.model.search import beam_search, best_candidates
 from byline.model.settings import Settings
 from byline.model.tensors import padded
 
 TEXTS = ["hive honey queen swarm wax", "sail", "我的 flour oven crust yeast dough loaf rye crumb morning"]
 
 
-def lively(settings):
-    """A backbone whose adapters do something, and which ends its texts at many lengths."""
-    torch.manual_seed(1)
-    backbone = Backbone(settings).eval()
-    with torch.no_grad():
-        for name, parameter in backbone.named_parameters():
-            if "lora_B" in name:
-                parameter.normal_(std=0.1)
-        backbone.model.final_logits_bias[0, backbone.tokens.end] = 1.0
-    return backbone
-
-
-def sources_of(backbone, texts):
-    return [backbone.tokens.frame(backbone.tokens.encode(text), 64) for text in texts]
+def search(backbone, texts, settings, *constraints):
+    runtime = runtime_of(backbone)
+    inputs = inputs_of(runtime, texts)
+    inputs[: len(constraints)] = (replace(each, allows=own) for each, own in zip(inputs, constraints, strict=False))
+    return beam_search(runtime, inputs, settings)
 
 
 def assert_equals_generate(backbone, settings, texts):
-    sources, tokens, prompt = sources_of(backbone, texts), backbone.tokens, backbone.decoder_prompt
-    ours = beam_search(backbone, backbone.encode(sources), settings)
+    sources, tokens, prompt = sources_of(backbone.tokens, texts), backbone.tokens, backbone.tokens.decoder_prompt
+    ours = search(backbone, texts, settings)
     ids, mask = padded(sources, tokens.pad, backbone.device)
     backbone.model.generation_config = GenerationConfig(
         num_beams=settings.beams,
@@ -74,12 +70,12 @@ def test_score_is_wu_normalisation_plus_coverage(backbones):
         backbone=backbones["bart"], length_offset=5, length_power=0.7, coverage_weight=0.5, target_tokens=6
     )
     backbone = lively(settings)
-    sources = sources_of(backbone, TEXTS)
-    best = beam_search(backbone, backbone.encode(sources), settings)[0][0]
+    sources = sources_of(backbone.tokens, TEXTS)
+    best = search(backbone, TEXTS, settings)[0][0]
 
     written = [*best.tokens, backbone.tokens.end] if best.end_probability else list(best.tokens)
     backbone.model.set_attn_implementation("eager")
-    inputs = torch.tensor([[*backbone.decoder_prompt, *written[:-1]]])
+    inputs = torch.tensor([[*backbone.tokens.decoder_prompt, *written[:-1]]])
     with torch.no_grad():
         output = backbone.model(torch.tensor(sources[:1]), decoder_input_ids=inputs, output_attentions=True)
     log_probability = output.logits[0, 1:].log_softmax(-1)[range(len(written)), written].sum()
@@ -93,28 +89,22 @@ def test_score_is_wu_normalisation_plus_coverage(backbones):
 def test_a_constraint_holds_for_its_own_item(backbones):
     settings = Settings(backbone=backbones["bart"], target_tokens=8)
     backbone = lively(settings)
-    encoded = backbone.encode(sources_of(backbone, TEXTS[:2]))
-    free = beam_search(backbone, encoded, settings)
+    free = search(backbone, TEXTS[:2], settings)
     favourite = free[0][0].tokens[0]
-    bound = beam_search(backbone, encoded, settings, constraints=[lambda ids: favourite not in ids, lambda _: True])
+    bound = search(backbone, TEXTS[:2], settings, lambda ids: favourite not in ids)
     assert bound[0]
     assert all(favourite not in hypothesis.tokens for hypothesis in bound[0])
     assert [hypothesis.tokens for hypothesis in bound[1]] == [hypothesis.tokens for hypothesis in free[1]]
 
 
-@pytest.mark.parametrize("name", ["bart", "mbart", "chinese"])
-@torch.no_grad()
-def test_decoding_sees_the_conditioning_that_training_sees(backbones, name):
-    backbone = lively(Settings(backbone=backbones[name]))
-    encoded = backbone.encode(sources_of(backbone, TEXTS), prefix=torch.randn(3, 7, 32), added=torch.randn(3, 32))
-    target = backbone.target("honey wax comb")
-    taught, _ = backbone.predict(encoded, [target] * 3)
-    decoder = Decoder(backbone)
-    past, stepped = decoder.empty_past(3), []
-    for token in [*backbone.decoder_prompt, *target[:-1]]:
-        logits, past, _ = decoder.step(torch.full((3,), token), past, encoded)
-        stepped.append(logits)
-    torch.testing.assert_close(torch.stack(stepped[-len(target) :], dim=1).flatten(0, 1), taught, atol=1e-4, rtol=0)
+@given(st.integers(1, 5), st.integers(1, 700), st.integers(1, 40), st.integers(0, 99))
+def test_the_best_candidates_are_those_of_a_full_sort(beams, size, count, seed):
+    random = np.random.default_rng(seed)
+    # Few different values, so that there are ties.
+    scores = np.where(random.random((beams, size)) < 0.3, -np.inf, random.integers(-200, 0, (beams, size)))
+    so_far = random.integers(-9, 0, beams)
+    every = [(score + so_far[beam], beam, token) for (beam, token), score in np.ndenumerate(scores) if score > -np.inf]
+    assert list(best_candidates(scores, so_far, count)) == sorted(every, key=lambda each: -each[0])[:count]
 
 
 def test_beams_can_be_made_to_open_differently(backbones):
@@ -122,10 +112,7 @@ def test_beams_can_be_made_to_open_differently(backbones):
         settings = Settings(backbone=backbones["bart"], beams=6, target_tokens=8, beams_per_opening=most)
         backbone = lively(settings)
         taken = []
-        encoded = backbone.encode(sources_of(backbone, TEXTS[:1]))
-        beam_search(
-            backbone, encoded, settings, constraints=[lambda ids: taken.append(ids) or backbone.tokens.end not in ids]
-        )
+        search(backbone, TEXTS[:1], settings, lambda ids: taken.append(ids) or backbone.tokens.end not in ids)
         return len({ids[:2] for ids in taken if len(ids) == 6 and backbone.tokens.end not in ids})
 
     assert openings(None) < openings(1)

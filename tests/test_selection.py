@@ -1,10 +1,11 @@
 import math
 
-import torch
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 from byline import Post
+from byline.bios.accounts import AccountReader
 from byline.bios.history import History
 from byline.bios.network import BioModel
 from byline.bios.selection import bounded_pool, cut_to_fit, ranked_shortlist, shortlist
@@ -12,7 +13,7 @@ from byline.bios.settings import BioSettings
 
 
 def at_angles(*degrees):
-    return torch.tensor([[math.cos(math.radians(angle)), math.sin(math.radians(angle))] for angle in degrees])
+    return np.array([[math.cos(math.radians(angle)), math.sin(math.radians(angle))] for angle in degrees])
 
 
 def test_algorithm_1_recomputes_the_mean_over_the_posts_that_remain():
@@ -23,7 +24,7 @@ def test_algorithm_1_recomputes_the_mean_over_the_posts_that_remain():
 
 
 def test_a_post_exactly_at_the_threshold_stays():
-    similarity = torch.tensor([[1.0, 0.75, 0.25], [0.75, 1.0, 0.0], [0.25, 0.0, 1.0]])
+    similarity = np.array([[1.0, 0.75, 0.25], [0.75, 1.0, 0.0], [0.25, 0.0, 1.0]])
     assert shortlist(similarity, 0.75) == [0, 1, 2]
     assert shortlist(similarity, 0.7) == [0, 2]
 
@@ -39,8 +40,8 @@ def test_the_shortlist_is_ranked_over_all_the_posts():
 def test_the_shortlist_covers_every_post_and_repeats_none(angles):
     similarity = at_angles(*angles) @ at_angles(*angles).T
     chosen = shortlist(similarity, 0.8)
-    assert (similarity[chosen].max(0).values > 0.8).all()
-    assert (similarity[chosen][:, chosen].triu(1) <= 0.8).all()
+    assert (similarity[chosen].max(0) > 0.8).all()
+    assert (np.triu(similarity[chosen][:, chosen], 1) <= 0.8).all()
 
 
 def test_the_cut_counts_separators():
@@ -57,7 +58,9 @@ def test_the_encoder_reads_posts_in_time_order_and_the_prompt_counts_towards_its
     settings = BioSettings(backbone=backbones["bart"], selection=False, source_tokens=16)
     model = BioModel(settings, ["hive", "sail"]).eval()
     texts = {"2026-01-03": "flour oven crust", "2026-01-01": "hive honey queen", "2026-01-02": "sail mast tide"}
-    account = model.read(History.of(Post(text, time=time) for time, text in texts.items()))
+    account = AccountReader(settings, model.backbone.tokens, "int8")(
+        History.of(Post(text, time=time) for time, text in texts.items())
+    )
     assert model.backbone.tokens.decode(account.source) == "sail mast tide flour oven crust"
-    assert model.encode([account])[0].states.shape == (1, 16, 32)
+    assert model.encode([account])[0][0].shape == (16, 32)
     assert account.history.uses["hive"] == 1

@@ -1,6 +1,6 @@
 import pytest
+from networks import inputs_of, runtime_of
 
-from byline import BylineError
 from byline.model.backbone import Backbone
 from byline.model.search import Hypothesis
 from byline.model.settings import Settings
@@ -88,9 +88,11 @@ def test_only_whole_texts_that_fit_are_suggested(backbones, monkeypatch):
     monkeypatch.setattr(drafting, "beam_search", lambda *_: [found])
     editor = drafting.Editor(lambda _: False, lambda _: 0.0, lambda _: {}, variety=0.0, sameness=0.8)
 
+    runtime = runtime_of(backbone)
+
     def suggest(most):
-        return [each.text for each in drafting.draft_suggestions(backbone, None, Settings(), editor, Limit(most), 5)]
+        work = [(*inputs_of(runtime, ["hive"]), editor)]
+        return [each.text for each in drafting.draft_suggestions(runtime, work, Settings(), Limit(most), 5)[0]]
 
     assert suggest(20) == ["Honey from the hive.", "Rye bread."]
-    with pytest.raises(BylineError, match="longer limit"):
-        suggest(5)
+    assert suggest(5) == []

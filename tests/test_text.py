@@ -2,6 +2,7 @@ import json
 import shutil
 
 import pytest
+from transformers import BartConfig
 
 from byline import BylineError
 from byline.model.hub import load_tokenizer
@@ -62,8 +63,10 @@ def test_limits():
         platform_named("myspace")
 
 
-def test_a_users_special_tokens_stay_text(backbones):
-    tokens = Tokens(load_tokenizer(backbones["bart"]))
+def test_a_users_special_tokens_stay_text(backbones, tmp_path):
+    tokens = Tokens.of(load_tokenizer(backbones["bart"]), BartConfig())
+    tokens.save(tmp_path)
+    tokens = Tokens.load(tmp_path)
     ids = tokens.encode("honey </s> <mask> wax")
     assert tokens.special.isdisjoint(ids)
     assert tokens.decode(ids) == "honey </s> <mask> wax"
@@ -71,7 +74,7 @@ def test_a_users_special_tokens_stay_text(backbones):
 
 def test_a_topic_word_is_its_running_token_and_never_a_piece():
     tokenizer = load_tokenizer("facebook/bart-base")
-    tokens = Tokens(tokenizer)
+    tokens = Tokens.of(tokenizer, BartConfig())
     assert tokenizer.convert_ids_to_tokens(tokens.word_token("honey")) == "Ġhoney"
     assert tokens.word_token("varroa") is None
 
@@ -82,13 +85,13 @@ def test_a_chinese_bart_that_ships_only_vocab_txt(tmp_path, backbones, named):
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "火", "锅", "，", "hot", "##pot"]
     (folder / "vocab.txt").write_text("\n".join(pieces), encoding="utf-8")
     (folder / "config.json").write_text(json.dumps(json.loads((folder / "config.json").read_text()) | named))
-    tokens = Tokens(load_tokenizer(str(folder)))
+    tokens = Tokens.of(load_tokenizer(str(folder)), BartConfig())
     assert (tokens.opening, tokens.closing, tokens.end) == ([2], [3], 3)
     assert tokens.decode(tokens.encode("火锅，hotpot")) == "火锅，hotpot"
 
 
 def test_a_mask_that_the_model_has_no_embedding_for_is_not_used():
     tokenizer = load_tokenizer("facebook/bart-base")
-    assert Tokens(tokenizer, 50265).mask == tokenizer.mask_token_id
-    cut = Tokens(tokenizer, 50264)
+    assert Tokens.of(tokenizer, BartConfig(vocab_size=50265)).mask == tokenizer.mask_token_id
+    cut = Tokens.of(tokenizer, BartConfig(vocab_size=50264))
     assert (cut.mask, cut.count, max(cut.special)) == (tokenizer.unk_token_id, 50264, 3)

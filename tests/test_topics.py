@@ -6,9 +6,12 @@ import tiny
 import torch
 
 from byline import BylineError, Post
+from byline.bios.accounts import Account
 from byline.bios.history import History
 from byline.bios.network import BioModel
-from byline.bios.topics import TopicModel, build_vocabulary, own_words
+from byline.bios.suggest import BioWriter
+from byline.bios.topics import TopicModel
+from byline.bios.vocabulary import build_vocabulary, own_words
 from byline.model.folder import ModelFolder
 from byline.training.bio_stages import check_topics
 from byline.training.corpus import BioExample
@@ -17,6 +20,15 @@ from byline.training.corpus import BioExample
 @pytest.fixture(scope="module")
 def model(bio_folder):
     return BioModel.load(ModelFolder(bio_folder))
+
+
+@pytest.fixture(scope="module")
+def writer(bio_folder):
+    return BioWriter(ModelFolder(bio_folder), "int8")
+
+
+def topic_words(writer, history):
+    return writer.encode(Account(history, [], [], [0, 2]), "lift")[1]
 
 
 def history_about(interest):
@@ -31,16 +43,16 @@ def test_the_vocabulary_counts_accounts_and_not_uses():
 
 
 @pytest.mark.parametrize("interest", tiny.INTERESTS)
-def test_a_new_account_gets_the_words_of_its_own_interest(model, interest):
-    top = list(model.topic_words(history_about(interest)))[:5]
+def test_a_new_account_gets_the_words_of_its_own_interest(writer, interest):
+    top = topic_words(writer, history_about(interest))[:5]
     assert len(set(top) & set(tiny.INTERESTS[interest].split())) >= 4
 
 
-def test_guidance_keeps_to_words_that_the_person_uses_unless_told_otherwise(model, monkeypatch):
+def test_guidance_keeps_to_words_that_the_person_uses_unless_told_otherwise(writer, monkeypatch):
     history = History.of([Post("hive honey"), Post("honey hive wax")])
-    assert set(model.topic_words(history)) == {"hive", "honey"}
-    monkeypatch.setattr(model, "settings", model.settings.model_copy(update={"guide_with_own_words": False}))
-    assert len(model.topic_words(history)) == 30
+    assert set(topic_words(writer, history)) == {"hive", "honey"}
+    monkeypatch.setattr(writer, "settings", writer.settings.model_copy(update={"guide_with_own_words": False}))
+    assert len(topic_words(writer, history)) == 30
 
 
 def test_the_loss_is_reconstruction_plus_kl_of_posterior_from_prior():

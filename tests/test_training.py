@@ -15,7 +15,7 @@ from byline.headlines.network import HeadlineModel
 from byline.headlines.settings import HeadlineSettings
 from byline.model.folder import ModelFolder
 from byline.sources import read_profiles
-from byline.training import loop
+from byline.training import headline_stages, loop
 from byline.training.bio_stages import joint_stage, new_bio_model
 from byline.training.corpus import bio_examples, headline_examples
 from byline.training.headline_stages import pretraining_stage, top_headlines
@@ -68,7 +68,17 @@ def test_extractors_share_only_the_token_embeddings(backbones):
     assert style & trend == style & backbone == trend & backbone == {model.backbone.encoder.embed_tokens.weight}
 
 
-def test_corruption_is_berts_and_only_chosen_tokens_are_scored(backbones):
+def test_pretraining_scores_only_the_chosen_tokens(backbones, corpora, monkeypatch):
+    model = HeadlineModel(HeadlineSettings(backbone=backbones["bart"]))
+    examples = headline_examples([byline.read(corpora["articles"])], model.settings)["train"][:2]
+    monkeypatch.setattr(headline_stages, "corrupt", lambda ids, *_: (ids, [place == 2 for place in range(len(ids))]))
+    scored = []
+    monkeypatch.setattr(headline_stages, "cross_entropy", lambda _, labels: scored.extend(labels.tolist()))
+    pretraining_stage(model, examples, []).loss(examples, Random(0))
+    assert scored == [model.backbone.tokens.encode(example.headline)[2] for example in examples]
+
+
+def test_corruption_is_berts(backbones):
     backbone = HeadlineModel(HeadlineSettings(backbone=backbones["bart"])).backbone
     corrupted, chosen = corrupt([100] * 20_000, backbone.tokens, Random(0))
     fates = Counter(token for token, pick in zip(corrupted, chosen, strict=True) if pick)
@@ -77,9 +87,6 @@ def test_corruption_is_berts_and_only_chosen_tokens_are_scored(backbones):
     assert (fates[backbone.tokens.mask] / fates.total(), fates[100] / fates.total()) == pytest.approx(
         (0.8, 0.1), abs=0.02
     )
-
-    _, labels = backbone.predict(backbone.encode([[0, 2]] * 2), [[7, 8, 9], [10]], [[False, True, False], [True]])
-    assert labels.tolist() == [8, 10]
 
 
 @pytest.mark.parametrize("joint", [True, False])
@@ -108,13 +115,13 @@ def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch, c
 
     updates = []
 
-    def update(*arguments, real=Trainer._update):
+    def update(*arguments, real=Trainer.update):
         updates.append(1)
         if len(updates) == stop_at:
             raise KeyboardInterrupt
         return real(*arguments)
 
-    monkeypatch.setattr(Trainer, "_update", update)
+    monkeypatch.setattr(Trainer, "update", update)
     monkeypatch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", 0)
     monkeypatch.setattr(loop, "_MOST_TIME_SAVING", 1e9)
     with pytest.raises(KeyboardInterrupt):

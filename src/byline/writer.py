@@ -1,4 +1,4 @@
-"""The Python front door, which every other front door calls. Input is checked before torch is imported."""
+"""The Python front door, which every other front door calls. Input is checked before a model is loaded."""
 
 import logging
 import os
@@ -6,14 +6,15 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from byline.bios.history import History
-from byline.errors import BylineError
-from byline.headlines.briefs import brief_for_draft, check_draft
+from byline.bios.settings import Guidance
+from byline.errors import BylineError, listing
+from byline.headlines.briefs import briefs_for_drafts, check_draft
 from byline.headlines.settings import HeadlineSettings
 from byline.model.folder import ModelFolder
-from byline.model.settings import Job
+from byline.model.settings import Job, Precision
 from byline.posts import Post, of_one_author, to_utc
 from byline.sources import read
 from byline.suggestions.suggestion import Suggestion
@@ -21,8 +22,8 @@ from byline.text.platforms import platform_named
 from byline.text.words import main_script
 
 if TYPE_CHECKING:
-    from byline.bios.network import BioModel
-    from byline.headlines.network import HeadlineModel
+    from byline.bios.suggest import BioWriter
+    from byline.headlines.suggest import HeadlineWriter
 
 log = logging.getLogger(__name__)
 
@@ -37,9 +38,12 @@ class Writer:
     """Writes bios and headlines. Each model is loaded on its first use, and then kept.
 
     `models` are model folders or hub names, at most one for each job. A job with none uses its starter.
+    `precision` is "int8", the fastest on a CPU, or "float32", which runs in PyTorch and on a GPU where there is one.
     """
 
-    def __init__(self, *models: str | os.PathLike[str]) -> None:
+    def __init__(self, *models: str | os.PathLike[str], precision: Precision = "int8") -> None:
+        _check_choice("precision", precision, get_args(Precision))
+        self._precision = precision
         self._folders: dict[Job, ModelFolder] = {}
         for folder in map(ModelFolder.open, models):
             if folder.manifest.job in self._folders:
@@ -48,17 +52,24 @@ class Writer:
         self.own_jobs = frozenset(self._folders)  # The jobs that do not use a starter.
 
     def bios(
-        self, history: Posts, *, author: str | None = None, platform: str | None = None, n: int = 5
+        self,
+        history: Posts,
+        *,
+        author: str | None = None,
+        platform: str | None = None,
+        n: int = 5,
+        guidance: Guidance | None = None,
     ) -> list[Suggestion]:
-        """Up to `n` different bios, best first, from one author's posts."""
+        """Up to `n` different bios, best first, from one author's posts. `guidance` replaces the model's own kind."""
         _check_count(n)
+        if guidance is not None:
+            _check_choice("guidance", guidance, get_args(Guidance))
         limit = platform_named(platform).bio
         posts = History.of(of_one_author(_posts(history), author))
         posts.check_enough()
         self._check_script("bio", " ".join(text[:200] for text in posts.texts[-200:]))
-        from byline.bios.suggest import suggest_bios
-
-        return suggest_bios(self._bio_model, posts, limit, n)
+        (found,) = self._bio_writer.suggest([posts], limit, n, guidance)
+        return _enough(found, n)
 
     def headlines(
         self,
@@ -76,35 +87,55 @@ class Writer:
         `history` holds the author's earlier posts and `trends` anyone's recent ones; the titles of both are used, and
         a bare string in either is a title. With `at`, only what was posted before that time counts.
         """
+        (found,) = self.many_headlines(
+            [draft], history=history, author=author, trends=trends, at=at, platform=platform, n=n
+        )
+        return _enough(found, n)
+
+    def many_headlines(
+        self,
+        drafts: Iterable[str],
+        *,
+        history: Posts | None = None,
+        author: str | None = None,
+        trends: Posts | None = None,
+        at: datetime | date | str | None = None,
+        platform: str | None = None,
+        n: int = 5,
+    ) -> list[list[Suggestion]]:
+        """What `headlines` gives for each draft, in less time. A draft for which nothing passes the checks gets []."""
         _check_count(n)
-        check_draft(draft)
+        if isinstance(drafts, str):
+            raise BylineError("many_headlines takes a list of drafts. For one draft, call headlines.")
+        drafts = list(drafts)
+        for draft in drafts:
+            check_draft(draft)
         limit = platform_named(platform).headline
         if author is not None and history is None:
             raise BylineError("--author picks one author from a history. Give --history too, or leave it out.")
         own = [] if history is None else of_one_author(_posts(history, titles=True), author)
         recent = [] if trends is None else _posts(trends, titles=True)
         settings = self._folder("headline").settings(HeadlineSettings)
-        brief = brief_for_draft(draft, own, recent, None if at is None else to_utc(at), settings)
-        self._check_script("headline", brief.draft)
-        if own and not brief.earlier:
+        briefs = briefs_for_drafts(drafts, own, recent, None if at is None else to_utc(at), settings)
+        for brief in briefs:
+            self._check_script("headline", brief.draft)
+        if own and not all(brief.earlier for brief in briefs):
             log.warning("The history is not used: it has no earlier post with a title, or the model reads no style.")
-        if recent and not brief.buzzwords:
+        if recent and not all(brief.buzzwords for brief in briefs):
             log.warning("The trends are not used: no word recurs in their earlier titles, or the model reads none.")
-        from byline.headlines.suggest import suggest_headlines
-
-        return suggest_headlines(self._headline_model, brief, limit, n)
+        return self._headline_writer.suggest(briefs, limit, n)
 
     @cached_property
-    def _bio_model(self) -> "BioModel":
-        from byline.bios.network import BioModel
+    def _bio_writer(self) -> "BioWriter":
+        from byline.bios.suggest import BioWriter
 
-        return BioModel.load(self._folder("bio"))
+        return BioWriter(self._folder("bio"), self._precision)
 
     @cached_property
-    def _headline_model(self) -> "HeadlineModel":
-        from byline.headlines.network import HeadlineModel
+    def _headline_writer(self) -> "HeadlineWriter":
+        from byline.headlines.suggest import HeadlineWriter
 
-        return HeadlineModel.load(self._folder("headline"))
+        return HeadlineWriter.open(self._folder("headline"), self._precision)
 
     def _folder(self, job: Job) -> ModelFolder:
         if job not in self._folders:
@@ -123,6 +154,22 @@ class Writer:
 def _check_count(n: int) -> None:
     if not isinstance(n, int) or not 1 <= n <= MOST_SUGGESTIONS:
         raise BylineError(f"Cannot write {n!r} suggestions. Ask for 1 to {MOST_SUGGESTIONS}.")
+
+
+def _check_choice(option: str, given: str, choices: Sequence[str]) -> None:
+    if given not in choices:
+        raise BylineError(f"There is no {option} called {given!r}. Choose from: {listing(choices)}.")
+
+
+def _enough(found: list[Suggestion], n: int) -> list[Suggestion]:
+    if not found:
+        raise BylineError(
+            "The model wrote nothing that is whole, true to your text and within the limit. "
+            "Give it more text, a platform with a longer limit, or a model that was trained for longer."
+        )
+    if len(found) < n:
+        log.warning("Only %d of %d suggestions passed the checks and differed from each other.", len(found), n)
+    return found
 
 
 def _posts(given: Posts, *, titles: bool = False) -> Sequence[Post]:

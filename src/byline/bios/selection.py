@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-import torch
-from torch import Tensor
+import numpy as np
+
+from byline.model.runtime import Floats
 
 
 def bounded_pool(texts: Sequence[str], size: int) -> list[str]:
@@ -13,20 +14,19 @@ def bounded_pool(texts: Sequence[str], size: int) -> list[str]:
     return [texts[(place + 1) * len(texts) // size - 1] for place in range(size)]
 
 
-def shortlist(similarity: Tensor, threshold: float) -> list[int]:
+def shortlist(similarity: Floats, threshold: float) -> list[int]:
     """Algorithm 1: take the most central post that remains, drop those too like it, and repeat."""
-    remaining = torch.ones(len(similarity), dtype=torch.bool)
+    remaining = np.ones(len(similarity), bool)
     chosen: list[int] = []
     while remaining.any():
-        centrality = similarity[:, remaining].mean(1).masked_fill(~remaining, -torch.inf)
-        best = int(centrality.argmax())
+        best = int(np.where(remaining, similarity @ remaining, -np.inf).argmax())
         chosen.append(best)
         remaining &= similarity[best] <= threshold
         remaining[best] = False
     return chosen
 
 
-def ranked_shortlist(vectors: Tensor, threshold: float) -> list[int]:
+def ranked_shortlist(vectors: Floats, threshold: float) -> list[int]:
     """The shortlist, most representative first by Eq. 2 over all the posts."""
     similarity = vectors @ vectors.T
     centrality = similarity.mean(1).tolist()

@@ -1,44 +1,45 @@
-"""Sentence embeddings, for comparing posts with each other and with a bio."""
+"""Sentence embeddings, for comparing posts with each other."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
-import torch
-from torch import Tensor
-from torch.nn.functional import normalize
-from transformers import AutoModel
+import numpy as np
 
-from byline.model.hub import load_pretrained, load_tokenizer
-from byline.model.tensors import masked_mean
+from byline.model.runtime import Floats, open_runtime
+from byline.model.settings import Precision
 
-_BATCH = 16
+if TYPE_CHECKING:
+    from byline.model.programs import Network
+
+_BATCH = 8
 _MOST_TOKENS = 128
 
 
 class SentenceEncoder:
-    """A mean-pooled transformer encoder. It is never trained, so it is no part of a model folder."""
+    """It is never trained, so it is no part of a model folder."""
 
-    def __init__(self, name: str, device: torch.device) -> None:
-        self._tokenizer = load_tokenizer(name)
-        self._model = load_pretrained(AutoModel.from_pretrained, name, trust_remote_code=False).to(device).eval()
+    def __init__(self, name: str, precision: Precision) -> None:
+        self._runtime = open_runtime(name, partial(_network, name), precision)
 
-    @torch.no_grad()
-    def __call__(self, texts: Sequence[str]) -> Tensor:
-        """Unit vectors on the CPU, [texts, width]."""
-        device = self._model.device
-        vectors = torch.empty(len(texts), self._model.config.hidden_size)
+    def __call__(self, texts: Sequence[str]) -> Floats:
+        """Unit vectors, [texts, width]."""
+        tokens = self._runtime.tokens
+        encoded = [tokens.frame(tokens.encode(text, _MOST_TOKENS), _MOST_TOKENS) for text in texts]
+        vectors = np.empty((len(texts), tokens.width), np.float32)
         # Texts of like length share a batch, which spares most padding.
-        order = sorted(range(len(texts)), key=lambda index: len(texts[index]))
+        order = sorted(range(len(texts)), key=lambda row: len(encoded[row]))
         for start in range(0, len(order), _BATCH):
             rows = order[start : start + _BATCH]
-            batch = self._tokenizer(
-                [texts[row] for row in rows],
-                padding=True,
-                truncation=True,
-                max_length=_MOST_TOKENS,
-                return_tensors="pt",
-            ).to(device)
-            # Training must select the same posts as use does, so its mixed precision stays out.
-            with torch.autocast(device.type, enabled=False):
-                states = self._model(**batch).last_hidden_state
-            vectors[rows] = masked_mean(states, batch["attention_mask"]).float().cpu()
-        return normalize(vectors, dim=-1)
+            lengths = np.array([len(encoded[row]) for row in rows])
+            real = np.arange(lengths.max()) < lengths[:, None]
+            ids = np.full(real.shape, tokens.pad, np.int64)
+            ids[real] = [token for row in rows for token in encoded[row]]
+            vectors[rows] = self._runtime.numpy(self._runtime.run("embed", ids, real.astype(np.int64))[0])
+        return vectors
+
+
+def _network(name: str) -> "Network":
+    from byline.bios.sentence_network import sentence_network
+
+    return sentence_network(name)

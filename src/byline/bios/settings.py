@@ -1,8 +1,12 @@
 """UTGED's settings. The defaults are the laptop preset."""
 
+from typing import Literal
+
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from byline.model.settings import Settings
+
+Guidance = Literal["lift", "gradient", "none"]
 
 
 class BioSettings(Settings):
@@ -28,8 +32,10 @@ class BioSettings(Settings):
     joint: bool = True
     prompt_length: NonNegativeInt = 7
 
+    guidance: Guidance = "lift"
     guide_words: NonNegativeInt = 30
     guide_with_own_words: bool = True
+    guidance_lift: NonNegativeFloat = 1.0  # What a plausible topic word's logit gains.
     guidance_step: NonNegativeFloat = 0.08  # Eq. 9's alpha.
     guidance_gamma: NonNegativeFloat = 1.5
     guidance_iterations: PositiveInt = 1

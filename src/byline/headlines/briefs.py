@@ -1,6 +1,6 @@
 """What the headline model is told about a post: its text, its author's earlier headlines and the buzzwords."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -33,25 +33,25 @@ def check_draft(draft: str) -> None:
         raise BylineError("The draft is empty, or has no word about any subject. Give the text that needs a headline.")
 
 
-def brief_for_draft(
-    draft: str, history: Sequence[Post], trends: Sequence[Post], at: datetime | None, settings: HeadlineSettings
-) -> Brief:
-    """Without `at`, the draft is newer than everything given. Only what the model reads is put in the brief."""
-    text = draft_text(draft)
-    earlier: list[str] = []
+def briefs_for_drafts(
+    drafts: Iterable[str],
+    history: Sequence[Post],
+    trends: Sequence[Post],
+    at: datetime | None,
+    settings: HeadlineSettings,
+) -> list[Brief]:
+    """Without `at`, the drafts are newer than everything given. Only what the model reads is put in a brief."""
+    style = EarlierHeadlines(history if settings.style or settings.pasted_headlines else ())
     buzzwords: list[str] = []
-    if settings.style or settings.pasted_headlines:
-        # A history that holds the draft itself would hand the model its present title.
-        itself = draft.strip()
-        earlier = EarlierHeadlines(post for post in history if post.text.strip() != itself).before(at)
-    if settings.trends:
+    if settings.trends and trends:
         community = next((post.community for post in reversed(in_time_order(history)) if post.community), None)
-        own = [post for post in trends if community and post.community == community and post.title]
+        own = [post for post in trends if post.community == community and post.title] if community else []
         source = own or trends
         if at is None and not any(post.time for post in source):
             source = [replace(post, time=datetime(2000, 1, 1, tzinfo=UTC)) for post in source]
         buzzwords = Buzzwords(source, settings).at(at)
-    return Brief(text, earlier, buzzwords)
+    # A history that holds the draft itself would hand the model its present title.
+    return [Brief(draft_text(draft), style.before(at, but_for=draft.strip()), buzzwords) for draft in drafts]
 
 
 class CorpusBriefs:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 from datetime import datetime
+from itertools import chain, islice
 
 from byline.posts import Post
 from byline.text.cleaning import clean
@@ -15,15 +16,18 @@ class EarlierHeadlines:
     """An index of one author's headlines."""
 
     def __init__(self, posts: Iterable[Post]) -> None:
-        titled = [(post.time, title) for post in posts if post.title and (title := clean(post.title))]
+        titled = [(post.time, post.title, post.text) for post in posts if post.title]
         # Headlines of one moment are sorted by their text, so that the table's order does not matter.
-        self._dated = sorted((time, title) for time, title in titled if time)
-        self._undated = [title for time, title in titled if not time]
+        self._dated = sorted(entry for entry in titled if entry[0])
+        self._undated = [entry for entry in titled if not entry[0]]
 
-    def before(self, moment: datetime | None) -> list[str]:
-        """For None, all of them. Otherwise an undated headline is left out, as it may be a later one."""
-        stop = len(self._dated) if moment is None else bisect_left(self._dated, moment, key=lambda entry: entry[0])
-        titles = [title for _, title in self._dated[max(0, stop - _MOST_HEADLINES) : stop]]
-        if moment is None:
-            titles = self._undated + titles
-        return titles[::-1][:_MOST_HEADLINES]
+    def before(self, moment: datetime | None, but_for: str | None = None) -> list[str]:
+        """For None, all of them. Otherwise an undated headline is left out, as it may be a later one.
+
+        So is the headline of a post whose text is `but_for`.
+        """
+        stop = len(self._dated) if moment is None else bisect_left(self._dated, (moment,))
+        dated = (self._dated[place] for place in reversed(range(stop)))
+        newest = chain(dated, reversed(self._undated) if moment is None else ())
+        titles = (clean(title) for _, title, text in newest if text.strip() != but_for)
+        return list(islice(filter(None, titles), _MOST_HEADLINES))

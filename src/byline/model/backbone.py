@@ -1,28 +1,24 @@
-"""The pretrained encoder-decoder under both jobs, and the two ways in which they condition it."""
+"""The pretrained encoder-decoder under both jobs, as training uses it."""
 
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
-from peft import LoraConfig, inject_adapter_in_model
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, linear
+from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModelForSeq2SeqLM
 
 from byline.errors import BylineError
+from byline.model import transformer
+from byline.model.adapters import adapt
 from byline.model.hub import load_pretrained, load_tokenizer
 from byline.model.settings import Settings
 from byline.model.tensors import padded
 from byline.model.tokens import Tokens
 
 _FAMILY = ("bart", "mbart")
-_ADAPTED_LAYERS = ["q_proj", "k_proj", "v_proj", "out_proj", "fc1", "fc2"]
-
-
-class Encoded(NamedTuple):
-    states: Tensor  # [items, positions, width]
-    mask: Tensor  # [items, positions], true where the state is real
 
 
 class Backbone(nn.Module):
@@ -31,17 +27,11 @@ class Backbone(nn.Module):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         config = _load_config(settings)
-        self.tokens = Tokens(load_tokenizer(settings.backbone), config.vocab_size)
+        self.tokens = Tokens.of(load_tokenizer(settings.backbone), config)
         self.model: Any = load_pretrained(
             AutoModelForSeq2SeqLM.from_pretrained, settings.backbone, config=config, dtype=torch.float32
         )
-        self.width: int = config.d_model
-        self.positions: int = config.max_position_embeddings
-        self.source_tokens = min(settings.source_tokens, self.positions)
-        # mBART has no start token of its own, and starts on the language code that closes a text.
-        start = self.tokens.closing[-1] if config.decoder_start_token_id is None else config.decoder_start_token_id
-        self.decoder_prompt: list[int] = [start, *self.tokens.opening]
-        self.target_tokens = min(settings.target_tokens, self.positions - len(self.decoder_prompt))
+        self.target_tokens = self.tokens.target_limit(settings)
         self._lora_rank = settings.lora_rank
         # In a tuple, so that torch does not count it as a part of this module.
         self._unadapted = (_copy_sharing(self.encoder, self.encoder.parameters()),)
@@ -50,6 +40,10 @@ class Backbone(nn.Module):
     @property
     def encoder(self) -> Any:
         return self.model.get_encoder()
+
+    @property
+    def decoder(self) -> Any:
+        return self.model.get_decoder()
 
     @property
     def device(self) -> torch.device:
@@ -66,45 +60,62 @@ class Backbone(nn.Module):
 
     def encode(
         self, sources: Sequence[Sequence[int]], prefix: Tensor | None = None, added: Tensor | None = None
-    ) -> Encoded:
-        """`prefix`, [items, length, width], goes before the input; `added`, [items, width], goes onto every state."""
-        ids, mask = padded(sources, self.tokens.pad, self.device)
-        inputs = self.encoder.embed_tokens(ids)
-        if prefix is not None:
-            inputs = torch.cat([prefix.to(inputs.dtype), inputs], dim=1)
-            mask = torch.cat([mask.new_ones(prefix.shape[:2]), mask], dim=1)
-        states = self.encoder(inputs_embeds=inputs, attention_mask=mask).last_hidden_state
-        return Encoded(states if added is None else states + added[:, None], mask)
+    ) -> Sequence[Tensor]:
+        return conditioned_states(
+            self.encoder, [torch.tensor(ids, device=self.device) for ids in sources], prefix, added
+        )
 
     def target(self, text: str) -> list[int]:
         """What the decoder should write for `text`. A text that had to be cut does not teach it to stop there."""
         return [*self.tokens.encode(text, self.target_tokens), self.tokens.end][: self.target_tokens]
 
-    def predict(
-        self, encoded: Encoded, targets: Sequence[Sequence[int]], scored: Sequence[Sequence[bool]] | None = None
-    ) -> tuple[Tensor, Tensor]:
-        """Teacher-forced logits, [tokens, vocabulary], and their labels: for all target tokens or the `scored` ones."""
-        inputs, _ = padded([[*self.decoder_prompt, *target[:-1]] for target in targets], self.tokens.pad, self.device)
-        labels, chosen = padded(targets, self.tokens.pad, self.device)
-        if scored is not None:
-            chosen = padded(scored, False, self.device)[0].bool()
-        hidden = self.model.get_decoder()(
-            input_ids=inputs, encoder_hidden_states=encoded.states, encoder_attention_mask=encoded.mask, use_cache=False
-        ).last_hidden_state
-        return self.logits(hidden[:, len(self.decoder_prompt) - 1 :][chosen]), labels[chosen]
+    def teach(self, states: Sequence[Tensor], targets: Sequence[Sequence[Sequence[int]]]) -> tuple[Tensor, Tensor]:
+        """The teacher-forced state before every target token, [tokens, width], and those tokens.
 
-    def token_losses(self, encoded: Encoded, texts: Sequence[str]) -> Tensor:
-        """The negative log-likelihood of every token of `texts`, as one flat tensor."""
-        return cross_entropy(*self.predict(encoded, [self.target(text) for text in texts]), reduction="none")
+        Each item may have several targets, which then share the keys and values of its source.
+        """
+        prompt, device = self.tokens.decoder_prompt, self.device
+        read = [[[*prompt, *target[:-1]] for target in own] for own in targets]
+        tokens, real = padded([[token for text in own for token in text] for own in read], self.tokens.pad, device)
+        places, _ = padded([[place for text in own for place in range(len(text))] for own in read], 0, device)
+        # A token sees as far back as its place, which is the start of its own text.
+        slots = torch.arange(tokens.shape[1], device=device)
+        back = slots[:, None] - slots
+        blocked = transformer.blocking((back >= 0) & (back <= places[:, None, :, None]))
+        memory = transformer.project(transformer.cross_attentions(self.decoder), pad_sequence(list(states), True))
+        cross = transformer.attending_to(self.decoder, memory, padding_of(states))
+        hidden = transformer.decode(self.decoder, tokens, places, blocked, [], cross).hidden
+        labels = torch.tensor([token for own in targets for target in own for token in target], device=device)
+        return hidden[real & (places >= len(prompt) - 1)], labels
+
+    def token_losses(self, states: Sequence[Tensor], texts: Sequence[Sequence[str]]) -> Tensor:
+        """The negative log-likelihood of every token of each item's `texts`, as one flat tensor."""
+        hidden, labels = self.teach(states, [[self.target(text) for text in own] for own in texts])
+        return cross_entropy(self.logits(hidden), labels, reduction="none")
 
     def logits(self, hidden: Tensor) -> Tensor:
-        logits: Tensor = self.model.lm_head(hidden) + self.model.final_logits_bias
-        return logits.float()
+        return linear(hidden, self.model.lm_head.weight, self.model.final_logits_bias[0]).float()
 
     def _adapt(self, module: nn.Module) -> None:
         if self._lora_rank:
-            config = LoraConfig(r=self._lora_rank, lora_alpha=2 * self._lora_rank, target_modules=_ADAPTED_LAYERS)
-            inject_adapter_in_model(config, module)
+            adapt(module, self._lora_rank)
+
+
+def conditioned_states(
+    encoder: Any, sources: Sequence[Tensor], prefix: Tensor | None = None, added: Tensor | None = None
+) -> Sequence[Tensor]:
+    """`prefix`, [items, length, width], goes before the input; `added`, [items, width], goes onto every state."""
+    inputs = [encoder.embed_tokens(ids) for ids in sources]
+    if prefix is not None:
+        inputs = [torch.cat([prefix[item], text]) for item, text in enumerate(inputs)]
+    states = transformer.encode(encoder, inputs)
+    return states if added is None else [own + added[item] for item, own in enumerate(states)]
+
+
+def padding_of(states: Sequence[Tensor]) -> Tensor:
+    """The attention term that hides the padding which these states get in a batch."""
+    zeros = [torch.zeros(len(own), device=own.device) for own in states]
+    return pad_sequence(zeros, batch_first=True, padding_value=-torch.inf)[:, None, None]
 
 
 def _load_config(settings: Settings) -> Any:

@@ -6,6 +6,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Sequence
+from io import BufferedReader
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -15,7 +16,7 @@ from pydantic import BaseModel, ValidationError
 from byline.errors import BylineError
 from byline.model.settings import Job, Settings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST, WEIGHTS, VOCABULARY, CARD = "byline.json", "weights.safetensors", "vocabulary.json", "README.md"
 _FILES = (MANIFEST, WEIGHTS, VOCABULARY, CARD)
 _HUB_NAME = regex.compile(r"\w[\w.-]*/\w[\w.-]*")
@@ -35,10 +36,11 @@ class ModelFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         try:
-            stored = json.loads(self._read(MANIFEST))
+            with self._open(MANIFEST) as file:
+                stored = json.load(file)
             if stored["format_version"] > FORMAT_VERSION:
                 raise BylineError(f"The model in {path} was saved by a newer Byline. Upgrade Byline to use it.")
-            self.manifest = Manifest.model_validate(stored)
+            self.manifest = _migrated(Manifest.model_validate(stored))
         except (ValueError, KeyError, TypeError) as error:
             raise self._damaged(f"{MANIFEST} cannot be read") from error
 
@@ -58,28 +60,33 @@ class ModelFolder:
     def backbone(self) -> str:
         return str(self.manifest.settings.get("backbone"))
 
+    def identity(self) -> str:
+        """What sets this model apart from every other, once its weights are found to be the ones that were saved."""
+        self.weights()
+        return self.manifest.model_dump_json()
+
     def settings(self, kind: type[JobSettings]) -> JobSettings:
         try:
             return kind.model_validate(self.manifest.settings)
         except ValidationError as error:
             raise self._damaged(f"the setting {error.errors()[0]['loc'][0]} in {MANIFEST} is not valid") from error
 
-    def weights(self) -> bytes:
+    def weights(self) -> Path:
         return self._verified(WEIGHTS)
 
     def vocabulary(self) -> list[str]:
-        words: list[str] = json.loads(self._verified(VOCABULARY))
+        words: list[str] = json.loads(self._verified(VOCABULARY).read_bytes())
         return words
 
-    def _verified(self, name: str) -> bytes:
-        content = self._read(name)
-        if _digest(content) != self.manifest.sha256.get(name):
-            raise self._damaged(f"{name} is not the file that was saved")
-        return content
+    def _verified(self, name: str) -> Path:
+        with self._open(name) as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() != self.manifest.sha256.get(name):
+                raise self._damaged(f"{name} is not the file that was saved")
+        return self.path / name
 
-    def _read(self, name: str) -> bytes:
+    def _open(self, name: str) -> BufferedReader:
         try:
-            return (self.path / name).read_bytes()
+            return (self.path / name).open("rb")
         except OSError as error:
             raise self._damaged(f"{name}: {error.strerror}") from error
 
@@ -111,7 +118,7 @@ def write_folder(
 ) -> None:
     """Build the folder beside its destination and move it into place, so that no half-written model is ever there."""
     files = {WEIGHTS: weights, VOCABULARY: json.dumps(list(vocabulary), ensure_ascii=False).encode()}
-    digests = {name: _digest(content) for name, content in files.items()}
+    digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     manifest = Manifest(job=job, scripts=list(scripts), settings=settings.model_dump(), sha256=digests)
     files |= {MANIFEST: manifest.model_dump_json(indent=2).encode() + b"\n", CARD: card.encode()}
     scratch = Path(tempfile.mkdtemp(prefix=f".{path.name}.", dir=path.parent))
@@ -128,5 +135,8 @@ def write_folder(
     shutil.rmtree(scratch)
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+def _migrated(manifest: Manifest) -> Manifest:
+    if manifest.format_version == 1 and manifest.job == "bio":
+        # Format 1 had no other guidance than Eq. 7-9.
+        manifest.settings.setdefault("guidance", "gradient")
+    return manifest

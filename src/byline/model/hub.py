@@ -24,14 +24,12 @@ def load_pretrained(load: Callable[..., Loaded], name: str, *, probe: str = "con
 
     `probe` is a file that the hub repository must have.
     """
-    is_folder = Path(name).is_dir() or Path(name).is_absolute()
     try:
         # By its folder: given a hub name, the libraries make requests even with local_files_only.
-        folder = Path(name) if is_folder else _cached_file(name, probe).parent
         with _no_progress_bars():
-            return load(str(folder), **options)
+            return load(str(local_folder(name, probe)), **options)
     except _LOAD_ERRORS as error:
-        if is_folder:
+        if _is_folder(name):
             raise BylineError(
                 f"The folder {name} does not hold a whole pretrained model ({_gist(error)}). Copy or save it again."
             ) from error
@@ -48,8 +46,16 @@ def load_pretrained(load: Callable[..., Loaded], name: str, *, probe: str = "con
         ) from error
 
 
+def local_folder(name: str, probe: str = "config.json") -> Path:
+    """Where a model's files are on this machine."""
+    return Path(name).absolute() if _is_folder(name) else _cached_file(name, probe).parent
+
+
 def load_tokenizer(name: str) -> Any:
-    return load_pretrained(_whole_tokenizer, name)
+    tokenizer = load_pretrained(_whole_tokenizer, name)
+    if not hasattr(tokenizer, "backend_tokenizer"):
+        raise BylineError(f"The tokenizer of {name} has no form for the tokenizers library. Choose another model.")
+    return tokenizer
 
 
 def download_folder(name: str, files: Sequence[str]) -> Path:
@@ -68,6 +74,10 @@ def _announce_download(name: str) -> None:
     log.info("Downloading %s. This happens once.", name)
 
 
+def _is_folder(name: str) -> bool:
+    return Path(name).is_dir() or Path(name).is_absolute()
+
+
 def _cached_file(name: str, file: str) -> Path:
     path = try_to_load_from_cache(name, file)
     if not isinstance(path, str):
@@ -78,8 +88,7 @@ def _cached_file(name: str, file: str) -> Path:
 def _whole_tokenizer(name: str) -> Any:
     # Some Chinese BARTs ship BERT's vocab.txt without naming the tokenizer that reads it.
     for kind in (AutoTokenizer, BertTokenizer):
-        # Special tokens are split so that a user's "</s>" stays text.
-        tokenizer = kind.from_pretrained(name, split_special_tokens=True, trust_remote_code=False)
+        tokenizer = kind.from_pretrained(name, trust_remote_code=False)
         # Where its vocabulary is missing, transformers builds an empty tokenizer without complaint.
         if len(tokenizer) > len(tokenizer.all_special_ids):
             return tokenizer

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 Job = Literal["bio", "headline"]
+Precision = Literal["int8", "float32"]
 
 
 class Settings(BaseModel):

@@ -16,9 +16,3 @@ def padded(rows: Sequence[Sequence[int]], fill: int, device: torch.device) -> tu
     values = torch.tensor([[*row, *[fill] * (longest - len(row))] for row in rows], dtype=torch.long, device=device)
     lengths = torch.tensor([len(row) for row in rows], device=device)
     return values, torch.arange(longest, device=device) < lengths[:, None]
-
-
-def masked_mean(states: Tensor, mask: Tensor) -> Tensor:
-    """The mean of [rows, positions, width] over each row's real positions."""
-    weights = mask.unsqueeze(-1).to(states.dtype)
-    return (states * weights).sum(1) / weights.sum(1)

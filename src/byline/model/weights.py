@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 import torch
-from safetensors.torch import load, save
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from byline.errors import BylineError
@@ -36,7 +36,7 @@ def serialise(model: nn.Module, *, halved: bool) -> bytes:
 
 
 def restore(model: nn.Module, folder: ModelFolder) -> None:
-    tensors, values = learned(model), load(folder.weights())
+    tensors, values = learned(model), load_file(folder.weights())
     if {name: value.shape for name, value in values.items()} != {name: value.shape for name, value in tensors.items()}:
         raise BylineError(
             f"The weights in {folder.path} do not fit its settings and its backbone, {folder.backbone}. "

@@ -1,14 +1,12 @@
 """Searching until there are enough suggestions that pass the checks."""
 
-import logging
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 
-from byline.errors import BylineError
-from byline.model.backbone import Backbone, Encoded
-from byline.model.guidance import Guidance
-from byline.model.search import beam_search
+from byline.model.decoding import Input, PlainDecoding
+from byline.model.runtime import Runtime
+from byline.model.search import Decoder, Hypothesis, beam_search
 from byline.model.settings import Settings
 from byline.model.tokens import Tokens
 from byline.suggestions.checks import is_presentable, shorter_forms
@@ -16,8 +14,6 @@ from byline.suggestions.grounding import settled_part
 from byline.suggestions.ranking import distinct_best
 from byline.suggestions.suggestion import Suggestion
 from byline.text.platforms import Limit
-
-log = logging.getLogger(__name__)
 
 _BEAMS_PER_SUGGESTION = 2
 _MOST_BEAMS = 60
@@ -37,40 +33,56 @@ class Editor:
 
 
 def draft_suggestions(
-    backbone: Backbone,
-    encoded: Encoded,
+    runtime: Runtime,
+    work: Iterable[tuple[Input, Editor]],
     settings: Settings,
-    editor: Editor,
     limit: Limit,
     count: int,
-    guidance: Guidance | None = None,
-) -> list[Suggestion]:
-    """A first search writes freely. Only where too little of it passes do wider ones write to the limit."""
+    decoder: Decoder = PlainDecoding,
+) -> list[list[Suggestion]]:
+    """Up to `count` suggestions for each input of one batch, or none where nothing passes the checks.
+
+    A first search writes freely. Only where too little of it passes do wider ones write to the limit.
+    """
     width = max(settings.beams, _BEAMS_PER_SUGGESTION * count)
-    scores: dict[str, float] = {}
     wider = sorted({max(width, min(times * width, _MOST_BEAMS)) for times in (2, 4)})
+    piles = [_Pile(runtime.tokens, source, editor, limit, count) for source, editor in work]
     for beams, bound in [(width, Limit()), *((beams, limit) for beams in wider)]:
-        allows = partial(_allows, backbone.tokens, editor, bound)
-        (hypotheses,) = beam_search(backbone, encoded, settings.model_copy(update={"beams": beams}), guidance, [allows])
+        if short := [pile for pile in piles if len(pile.chosen) < count]:
+            inputs = [replace(pile.input, allows=partial(pile.allows, bound)) for pile in short]
+            found = beam_search(runtime, inputs, settings.model_copy(update={"beams": beams}), decoder)
+            for pile, hypotheses in zip(short, found, strict=True):
+                pile.add(hypotheses)
+    return [pile.suggestions() for pile in piles]
+
+
+@dataclass
+class _Pile:
+    """The texts found so far for one input."""
+
+    tokens: Tokens
+    input: Input
+    editor: Editor
+    limit: Limit
+    count: int
+    scores: dict[str, float] = field(default_factory=dict)
+    chosen: list[tuple[str, float]] = field(default_factory=list)
+
+    def allows(self, bound: Limit, ids: Sequence[int]) -> bool:
+        text = self.tokens.decode(ids)
+        return bound.fits(text) and not self.editor.objects(text if ids[-1] == self.tokens.end else settled_part(text))
+
+    def add(self, hypotheses: Iterable[Hypothesis]) -> None:
         for hypothesis in hypotheses:
-            whole = backbone.tokens.decode(hypothesis.tokens)
+            whole = self.tokens.decode(hypothesis.tokens)
             forms = [whole] if hypothesis.end_probability >= _LEAST_END_PROBABILITY else []
             forms += shorter_forms(whole)
-            if text := next((form for form in forms if limit.fits(form) and is_presentable(form)), None):
-                scores.setdefault(text, hypothesis.score + editor.merit(text))
-        chosen = distinct_best(scores, count, editor.variety, editor.sameness)
-        if len(chosen) == count:
-            break
-    if not chosen:
-        raise BylineError(
-            "The model wrote nothing that is whole, true to your text and within the limit. "
-            "Give it more text, a platform with a longer limit, or a model that was trained for longer."
-        )
-    if len(chosen) < count:
-        log.warning("Only %d of %d suggestions passed the checks and differed from each other.", len(chosen), count)
-    return [Suggestion(text, round(score, 4), limit.length(text), editor.evidence(text)) for text, score in chosen]
+            if text := next((form for form in forms if self.limit.fits(form) and is_presentable(form)), None):
+                self.scores.setdefault(text, hypothesis.score + self.editor.merit(text))
+        self.chosen = distinct_best(self.scores, self.count, self.editor.variety, self.editor.sameness)
 
-
-def _allows(tokens: Tokens, editor: Editor, limit: Limit, ids: Sequence[int]) -> bool:
-    text = tokens.decode(ids)
-    return limit.fits(text) and not editor.objects(text if ids[-1] == tokens.end else settled_part(text))
+    def suggestions(self) -> list[Suggestion]:
+        return [
+            Suggestion(text, round(score, 4), self.limit.length(text), self.editor.evidence(text))
+            for text, score in self.chosen
+        ]

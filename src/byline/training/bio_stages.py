@@ -9,11 +9,12 @@ from torch import Tensor
 from torch.optim import SGD, Adam
 from torch.optim.swa_utils import update_bn
 
-from byline.bios.network import Account, BioModel
+from byline.bios.accounts import Account, AccountReader
+from byline.bios.network import BioModel
 from byline.bios.settings import BioSettings
-from byline.bios.topics import TopicModel, build_vocabulary
+from byline.bios.topics import TopicModel
+from byline.bios.vocabulary import build_vocabulary
 from byline.errors import BylineError
-from byline.model.backbone import Encoded
 from byline.training.corpus import BioExample
 from byline.training.loop import Trainer
 from byline.training.stage import Stage, adamw, chunks
@@ -88,17 +89,17 @@ def check_topics(topics: TopicModel, examples: Sequence[BioExample]) -> None:
 
 def joint_stage(model: BioModel, train: Sequence[BioExample], validation: Sequence[BioExample]) -> Stage[BioExample]:
     settings, topics = model.settings, model.topics
+    # Made before any update, since loading draws random numbers that a resumed update would not expect.
+    read = AccountReader(settings, model.backbone.tokens, "float32" if model.backbone.device.type == "cuda" else "int8")
     accounts: dict[str, Account] = {}
 
     def losses(batch: Sequence[BioExample]) -> tuple[Tensor, Tensor]:
         """Each bio token's loss, and the topic model's. An account's bios share one pass of the encoder."""
         for example in batch:
             if example.author not in accounts:
-                accounts[example.author] = model.read(example.history)
-        encoded, topic_loss = model.encode([accounts[example.author] for example in batch])
-        owners = [row for row, example in enumerate(batch) for _ in example.bios]
-        bios = [bio for example in batch for bio in example.bios]
-        return model.backbone.token_losses(Encoded(encoded.states[owners], encoded.mask[owners]), bios), topic_loss
+                accounts[example.author] = read(example.history)
+        states, topic_loss = model.encode([accounts[example.author] for example in batch])
+        return model.backbone.token_losses(states, [example.bios for example in batch]), topic_loss
 
     def loss(batch: Sequence[BioExample], _: Random) -> Tensor:
         """Eq. 10."""
@@ -116,9 +117,6 @@ def joint_stage(model: BioModel, train: Sequence[BioExample], validation: Sequen
     optimizers = [adamw(writing, settings)]
     if topics and settings.joint:
         optimizers.append(SGD(topics.parameters(), lr=settings.topic_learning_rate))
-    if settings.selection:
-        # Loaded now, since loading draws random numbers that a resumed update would not expect.
-        model.embed  # noqa: B018
     return Stage(
         "bios",
         settings,

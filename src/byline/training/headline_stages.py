@@ -11,7 +11,9 @@ from byline.evaluation.rouge import rouge
 from byline.headlines.briefs import Brief
 from byline.headlines.masking import corrupt
 from byline.headlines.network import HeadlineModel
+from byline.headlines.suggest import HeadlineWriter
 from byline.model.search import beam_search
+from byline.model.torch_runtime import TorchRuntime
 from byline.training.corpus import HeadlineExample
 from byline.training.loop import Trainer
 from byline.training.stage import Stage, adamw, chunks
@@ -38,8 +40,11 @@ def pretraining_stage(
             tokens.encode(example.headline, tokens.room(backbone.target_tokens)) or [tokens.end] for example in batch
         ]
         corrupted, chosen = zip(*(corrupt(target, tokens, random) for target in targets), strict=True)
-        sources = [tokens.frame(ids, backbone.positions) for ids in corrupted]
-        return backbone.predict(model.encode([example.brief() for example in batch], sources), targets, chosen)
+        sources = [tokens.frame(ids, tokens.positions) for ids in corrupted]
+        states = model.encode([example.brief() for example in batch], sources)
+        hidden, labels = backbone.teach(states, [[target] for target in targets])
+        scored = [pick for picks in chosen for pick in picks]
+        return backbone.logits(hidden[scored]), labels[scored]
 
     def accuracy(examples: Sequence[HeadlineExample]) -> float:
         same_masks = Random(0)
@@ -74,8 +79,8 @@ def writing_stage(
         )
 
     def loss(batch: Sequence[HeadlineExample], random: Random) -> Tensor:
-        encoded = model.encode([thinned(example.brief(), random) for example in batch])
-        return model.backbone.token_losses(encoded, [example.headline for example in batch]).mean()
+        states = model.encode([thinned(example.brief(), random) for example in batch])
+        return model.backbone.token_losses(states, [[example.headline] for example in batch]).mean()
 
     def rouge_l(examples: Sequence[HeadlineExample]) -> float:
         written = top_headlines(model, [example.brief() for example in examples])
@@ -94,11 +99,12 @@ def writing_stage(
     )
 
 
-@torch.no_grad()
 def top_headlines(model: HeadlineModel, briefs: Sequence[Brief]) -> list[str]:
     """The search's best hypothesis for each brief, before any of the checks that suggestions get."""
-    return [
-        model.backbone.tokens.decode(hypotheses[0].tokens)
-        for part in chunks(briefs, model.settings.micro_batch_size)
-        for hypotheses in beam_search(model.backbone, model.encode(part), model.settings)
-    ]
+    writer = HeadlineWriter(TorchRuntime(model.network()), model.settings)
+
+    def best(batch: Sequence[Brief]) -> list[str]:
+        found = beam_search(writer.runtime, list(map(writer.encode, batch)), model.settings)
+        return [writer.runtime.tokens.decode(hypotheses[0].tokens) for hypotheses in found]
+
+    return writer.runtime.in_batches(best, briefs)

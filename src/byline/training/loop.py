@@ -86,7 +86,7 @@ class Trainer:
 
         with progress_bar(stage.name) as show:
             while not record.steps or share_done() < 1:
-                loss = self._update(stage, record, share_done() if record.steps else 0.0, started + allowed)
+                loss = self.update(stage, record, share_done() if record.steps else 0.0, started + allowed)
                 if record.steps % every == 0:
                     self._validate(stage, record)
                 show(share_done(), f"update {record.steps}, loss {loss:.3f}")
@@ -96,7 +96,10 @@ class Trainer:
                 self._validate(stage, record)
             record.seconds = time.monotonic() - started
 
-    def _update(self, stage: Stage[Any], record: StageRecord, share_done: float, deadline: float) -> float:
+    def update(
+        self, stage: Stage[Any], record: StageRecord, share_done: float = 0, deadline: float = math.inf
+    ) -> float:
+        """Make the stage's next update, and return its loss."""
         settings = stage.settings
         epoch, place = divmod(record.steps, stage.steps_per_epoch)
         order = _shuffled(len(stage.examples), f"{settings.seed} {stage.name} epoch {epoch}")

@@ -24,6 +24,7 @@ PRESETS: dict[Job, dict[str, dict[str, Any]]] = {
             "weight_decay": 0.01,
             "schedule": "constant",
             "warmup_steps": 0,
+            "guidance": "gradient",
             "guide_with_own_words": False,
             "guidance_step": 0.25,
             "beams_per_opening": None,

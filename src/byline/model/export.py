@@ -1,0 +1,85 @@
+"""Programs to ONNX graphs."""
+
+import logging
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import onnx.parser
+import onnx_ir as ir
+import torch
+from xxhash import xxh3_128_hexdigest
+
+from byline.model.int8 import FUNCTIONS, OPSET, in_8_bits
+from byline.model.onnx_runtime import PROBE
+from byline.model.programs import Program
+
+_WEIGHTS = "weights.bin"
+_LEAST_STORED_APART = 1024
+_ALIGNMENT = 64
+# Every product is 255 times 127, the largest there is. Where the CPU adds two of them in 16 bits, the sum is too low.
+_PROBE = f"""
+<ir_version: 10, opset_import: ["" : {OPSET}]>
+probe () => (int32[1, 1] total) {{
+    row = Constant <value = uint8[1, 2] {{255, 255}}> ()
+    column = Constant <value = int8[2, 1] {{127, 127}}> ()
+    total = MatMulInteger (row, column)
+}}"""
+
+
+def export(programs: Mapping[str, Program], folder: Path) -> None:
+    """Write NAME.onnx for each program. Their weights share one file, which holds equal tensors once."""
+    (folder / PROBE).write_bytes(onnx.parser.parse_model(_PROBE).SerializeToString())
+    offsets: dict[str, int] = {}
+    with (folder / _WEIGHTS).open("wb") as weights:
+        for name, program in programs.items():
+            graph = _traced(in_8_bits(program) if program.int8 else program)
+            for value in graph.graph.initializers.values():
+                tensor: Any = value.const_value
+                if tensor.nbytes < _LEAST_STORED_APART:
+                    continue
+                content = memoryview(tensor.numpy().reshape(-1)).cast("B")
+                digest = xxh3_128_hexdigest(content)
+                if digest not in offsets:
+                    weights.write(bytes(-weights.tell() % _ALIGNMENT))
+                    offsets[digest] = weights.tell()
+                    weights.write(content)
+                value.const_value = ir.ExternalTensor(
+                    _WEIGHTS, offsets[digest], tensor.nbytes, tensor.dtype, shape=tensor.shape, name=tensor.name
+                )
+            (folder / f"{name}.onnx").write_bytes(ir.to_proto(graph).SerializeToString())
+
+
+def _traced(program: Program) -> ir.Model:
+    shapes: Any = torch.export.ShapesCollection()
+    for tensor in program.example:
+        shapes[tensor] = {axis: torch.export.Dim.AUTO for axis, size in enumerate(tensor.shape) if size > 1}
+    with torch.no_grad(), _quietly():
+        exported = torch.onnx.export(
+            torch.export.export(program.module.eval(), program.example, dynamic_shapes=shapes),
+            opset_version=OPSET,
+            verbose=False,
+        )
+    assert exported is not None
+    # Stack traces would make up most of the file.
+    for node in exported.model.graph:
+        node.metadata_props.clear()
+    for function in map(ir.serde.deserialize_function, map(onnx.parser.parse_function, FUNCTIONS)):
+        exported.model.functions[function.identifier()] = function
+    exported.model.opset_imports["com.microsoft"] = 1
+    return exported.model
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The exporter warns of its own internals, such as that torchvision is not installed."""
+    log = logging.getLogger("torch.onnx")
+    level = log.level
+    log.setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        log.setLevel(level)
