@@ -1,0 +1,52 @@
+"""The whole product as people use it: five suggestions with their checks, from files."""
+
+import csv
+import subprocess
+import sys
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from made_up import EXAMPLES, text
+
+import byline
+from byline.model.settings import Job
+
+Work = Callable[[int], object]
+_DRAFT = EXAMPLES / "draft.md"
+
+
+def tables(job: Job, posts: int | None, scratch: Path) -> tuple[Path, Path]:
+    """A history and a source of trends: the examples, or one table of so many different posts, an hour apart."""
+    if posts is None:
+        return EXAMPLES / ("posts.csv" if job == "bio" else "blog.jsonl"), EXAMPLES / "trends.csv"
+    path, start = scratch / f"{posts}.csv", datetime(2010, 1, 1, tzinfo=UTC)
+    if not path.exists():
+        with path.open("w", newline="", encoding="utf-8") as file:
+            rows = ((start + timedelta(hours=row), text(7, -row), text(20, row)) for row in range(posts))
+            csv.writer(file).writerows([("time", "title", "text"), *rows])
+    return path, path
+
+
+def python(job: Job, posts: int | None, scratch: Path) -> Work:
+    writer, (history, trends) = byline.Writer(), tables(job, posts, scratch)
+    if job == "bio":
+        return lambda _: writer.bios(history)
+    return lambda _: writer.headlines(_DRAFT.read_text(), history=history, trends=trends)
+
+
+def many_headlines(count: int) -> Work:
+    writer, (history, trends) = byline.Writer(), tables("headline", None, EXAMPLES)
+    paragraphs = _DRAFT.read_text().split("\n\n")
+    drafts = [" ".join([*paragraphs[turn % len(paragraphs) :], *paragraphs]) for turn in range(count)]
+    return lambda _: writer.many_headlines(drafts, history=history, trends=trends)
+
+
+def command(job: Job, posts: int | None, scratch: Path) -> Work:
+    history, trends = tables(job, posts, scratch)
+    arguments = [history] if job == "bio" else [_DRAFT, "--history", history, "--trends", trends]
+    return interpreter("-m", "byline", job, *arguments)
+
+
+def interpreter(*arguments: object) -> Work:
+    return lambda _: subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
