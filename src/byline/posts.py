@@ -1,7 +1,7 @@
 """A post, and the ways of picking from a table of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from datetime import UTC, date, datetime
 
@@ -40,7 +40,7 @@ class Post:
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
             raise BylineError(f"A post's text must be a string, not {type(self.text).__name__}.")
-        if self.time is not None:
+        if self.time is not None and getattr(self.time, "tzinfo", None) is not UTC:
             object.__setattr__(self, "time", to_utc(self.time))
 
 
@@ -67,17 +67,26 @@ def _grouped(posts: Iterable[Post], key: Callable[[Post], str | None]) -> dict[s
 def of_one_author(posts: Sequence[Post], author: str | None) -> list[Post]:
     """The posts of `author`, who may go unnamed only where the table holds nobody else."""
     counts = Counter(post.author for post in posts if post.author is not None)
-    known = listing(f"{name} ({count})" for name, count in counts.most_common())
-    if author is None:
-        if len(counts) > 1:
-            raise BylineError(f"These posts are by {len(counts):,} authors. Choose one with --author: {known}.")
-        return list(posts)
+    if author is not None:
+        name = author_called(author, counts)
+        return [post for post in posts if post.author == name]
+    if len(counts) > 1:
+        raise BylineError(f"These posts are by {len(counts):,} authors. Choose one with --author: {_known(counts)}.")
+    return list(posts)
+
+
+def author_called(author: str, counts: Mapping[str, int]) -> str:
+    """The name, of those whose posts are counted, that the user means. Letter case and an @ do not matter."""
     if not counts:
         raise BylineError(f"These posts name no author, so none is by {author!r}. Leave out --author.")
-    matches = {author} if author in counts else {name for name in counts if _handle(name) == _handle(author)}
+    matches = [author] if author in counts else [name for name in counts if _handle(name) == _handle(author)]
     if len(matches) != 1:
-        raise BylineError(f"No post is by {author!r}. Choose an author with --author: {known}.")
-    return [post for post in posts if post.author in matches]
+        raise BylineError(f"No post is by {author!r}. Choose an author with --author: {_known(counts)}.")
+    return matches[0]
+
+
+def _known(counts: Mapping[str, int]) -> str:
+    return listing(f"{name} ({count})" for name, count in Counter(counts).most_common())
 
 
 def _handle(name: str) -> str:

@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from byline.cli.merge import import_posts
+from byline.cli.notes import Notes
 from byline.cli.suggest import bio, headline
 from byline.cli.train import train
 from byline.errors import BylineError
@@ -15,6 +17,7 @@ from byline.errors import BylineError
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
 for command in (bio, headline, train):
     app.command()(command)
+app.command("import")(import_posts)
 
 
 def _print_version(asked: bool) -> None:
@@ -29,20 +32,13 @@ def _about(
 ) -> None:
     """Write your profile bio, and headlines for your drafts, from what you have posted. All on this machine.
 
-    Try: `byline bio posts.csv`
+    Try: `byline bio archive.zip`
     """
-
-
-class _Notes(logging.Handler):
-    """Looks up standard error at each note, since a progress bar swaps it while it is drawn."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        sys.stderr.write(self.format(record) + "\n")
 
 
 def main(arguments: list[str] | None = None) -> None:
     log = logging.getLogger("byline")
-    notes = _Notes()
+    notes = Notes()
     log.addHandler(notes)
     log.setLevel(logging.INFO)
     try:

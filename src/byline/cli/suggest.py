@@ -8,6 +8,8 @@ from typing import Annotated
 
 import typer
 
+from byline.cli.notes import flush_notes
+from byline.cli.reading import Columns, Dates, read_each
 from byline.errors import BylineError
 from byline.model.settings import Job
 from byline.sources.drafts import read_draft
@@ -15,7 +17,7 @@ from byline.suggestions.suggestion import Suggestion
 from byline.text.platforms import PLATFORMS
 from byline.writer import MOST_SUGGESTIONS, Writer
 
-Author = Annotated[str | None, typer.Option(help="Whose posts to read, where the table has several authors.")]
+Author = Annotated[str | None, typer.Option(help="Whose posts to read, where the source has several authors.")]
 Platform = Annotated[str | None, typer.Option(help=f"Fit this platform's length limit: {', '.join(PLATFORMS)}.")]
 Count = Annotated[int, typer.Option("-n", help=f"How many suggestions, from 1 to {MOST_SUGGESTIONS}.")]
 Model = Annotated[str | None, typer.Option(help="A model folder or hub name, in place of the starter.")]
@@ -23,19 +25,25 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, with each sugg
 
 
 def bio(
-    source: Annotated[Path, typer.Argument(help="Your posts: a CSV, JSON Lines, JSON or Parquet table.")],
+    source: Annotated[
+        Path, typer.Argument(help="Your posts: an export, a feed, a blog folder, a table or a text file.")
+    ],
     author: Author = None,
     platform: Platform = None,
     n: Count = 5,
     model: Model = None,
     as_json: AsJson = False,
+    dates: Dates = None,
+    columns: Columns = None,
 ) -> None:
     """Suggest profile bios from your posts."""
-    _print(_writer(model, "bio").bios(source, author=author, platform=platform, n=n), as_json)
+    writer = _writer(model, "bio")
+    (table,) = read_each([source], dates, columns)
+    _print(writer.bios(table.posts(author), author=author, platform=platform, n=n), as_json)
 
 
 def headline(
-    draft: Annotated[str, typer.Argument(help="A text or Markdown file, or - for standard input.")],
+    draft: Annotated[str, typer.Argument(help="A text, Markdown or HTML file, or - for standard input.")],
     history: Annotated[Path | None, typer.Option(help="Your earlier posts, whose titles give your style.")] = None,
     author: Author = None,
     trends: Annotated[Path | None, typer.Option(help="Anyone's recent headlines, which give buzzwords.")] = None,
@@ -44,11 +52,16 @@ def headline(
     n: Count = 5,
     model: Model = None,
     as_json: AsJson = False,
+    dates: Dates = None,
+    columns: Columns = None,
 ) -> None:
     """Suggest headlines for a draft."""
-    suggestions = _writer(model, "headline").headlines(
-        read_draft(draft), history=history, author=author, trends=trends, at=at, platform=platform, n=n
-    )
+    writer, text = _writer(model, "headline"), read_draft(draft)
+    paths = list(dict.fromkeys(filter(None, (history, trends))))
+    tables = dict(zip(paths, read_each(paths, dates, columns), strict=True))
+    own = None if history is None else tables[history].posts(author)
+    recent = None if trends is None else tables[trends].posts()
+    suggestions = writer.headlines(text, history=own, author=author, trends=recent, at=at, platform=platform, n=n)
     _print(suggestions, as_json)
 
 
@@ -62,6 +75,7 @@ def _writer(model: str | None, job: Job) -> Writer:
 
 
 def _print(suggestions: Sequence[Suggestion], as_json: bool) -> None:
+    flush_notes()
     if as_json:
         text = json.dumps({"suggestions": list(map(asdict, suggestions))}, ensure_ascii=False, indent=2)
     else:

@@ -1,13 +1,18 @@
 """`byline train`."""
 
 import logging
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from byline.cli.reading import Columns, Dates, read_each
 from byline.errors import BylineError
 from byline.model.settings import Job
+from byline.sources.hints import DateOrder
 from byline.training import run
 from byline.training.presets import PARTS, choose_settings
 
@@ -17,7 +22,7 @@ _PARTS = " ".join(f"For {job}s: {', '.join(parts)}." for job, parts in PARTS.ite
 
 def train(
     job: Annotated[Job, typer.Argument(help="What the model will write.")],
-    corpus: Annotated[list[Path], typer.Argument(help="One or more tables of posts.")],
+    corpus: Annotated[list[Path], typer.Argument(help="One or more exports or tables of posts.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
     profiles: Annotated[Path | None, typer.Option(help="For bios: a table of author and bio.")] = None,
     preset: Annotated[str, typer.Option(help="default suits a laptop; paper has the papers' settings.")] = "default",
@@ -27,6 +32,8 @@ def train(
     without: Annotated[list[str] | None, typer.Option(help=f"Switch a part off; repeatable. {_PARTS}")] = None,
     change: Annotated[list[str] | None, typer.Option("--set", help="Change a setting, as in epochs=3.")] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the model in the output folder.")] = False,
+    dates: Dates = None,
+    columns: Columns = None,
 ) -> None:
     """Train a model. If a run is interrupted, the same command resumes it."""
     changes: dict[str, Any] = dict(map(_name_and_value, change or []))
@@ -34,18 +41,34 @@ def train(
     # Checked here, since a name such as "minutes" would collide with an argument below.
     choose_settings(job, preset, (), changes)
     parts = [part.strip() for listed in without or [] for part in listed.split(",")]
-    run.train(
-        job,
-        corpus,
-        output,
-        profiles=profiles,
-        preset=preset,
-        without=parts,
-        minutes=minutes,
-        overwrite=overwrite,
-        **changes,
-    )
+    with _settled(corpus, dates, columns) as paths:
+        run.train(
+            job,
+            paths,
+            output,
+            profiles=profiles,
+            preset=preset,
+            without=parts,
+            minutes=minutes,
+            overwrite=overwrite,
+            **changes,
+        )
     log.info("Saved. Use it with: byline %s ... --model %s", job, output)
+
+
+@contextmanager
+def _settled(corpus: list[Path], dates: DateOrder | None, columns: list[str] | None) -> Iterator[list[Path]]:
+    """Training takes paths, so a corpus that needs options is handed over as a posts table of the same name."""
+    if not dates and not columns:
+        yield corpus
+        return
+    from byline.sources.saving import write_table
+
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = [Path(scratch, str(place), f"{source.stem}.parquet") for place, source in enumerate(corpus)]
+        for table, path in zip(read_each(corpus, dates, columns), paths, strict=True):
+            write_table(table.frame(), path)
+        yield paths
 
 
 def _name_and_value(change: str) -> tuple[str, str | None]:

@@ -1,89 +1,132 @@
-"""CSV, JSON Lines, JSON and Parquet files as rows, told apart by their content."""
+"""CSV, xlsx, JSON, JSON Lines and Parquet files as a header and columns, told apart by their content."""
 
-import csv
-import io
-import json
-from collections import Counter
-from functools import lru_cache
-from pathlib import Path
+import re
+from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
 
 from byline.errors import BylineError
-from byline.sources.columns import Names, Row, count_known, plain_name
-from byline.sources.files import read_file, to_text
+from byline.sources import delimited, documents
+from byline.sources.audience import FLAG_COLUMNS
+from byline.sources.columns import POST_COLUMNS, Names, count_known, plain_name
+from byline.sources.damage import damage_reported
+from byline.sources.files import check_size
+from byline.sources.json_tables import read_json_table
+from byline.sources.members import Member
+from byline.sources.table import QUICK_FROM, Kind, Table, Wanted, is_wanted
+from byline.sources.values import texts
+from byline.sources.workbooks import read_sheets
 
-MOST_BYTES = 2 * 10**9
-_SEPARATORS = ",;\t|"
-_LINES_SEARCHED_FOR_HEADER = 20
-_LONGEST_HEADER = 20_000
-_PACKED = (b"PK\x03\x04", b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"\xd0\xcf\x11\xe0")
-
-
-def read_rows(path: Path, names: Names) -> list[Row]:
-    """`names` is what a header row looks like, for a file that has other lines above it."""
-    content = read_file(path, MOST_BYTES)
-    if content.startswith(_PACKED):
-        raise BylineError(f"{path} is an archive or a workbook. Give a CSV, JSON Lines, JSON or Parquet table.")
-    try:
-        if content.startswith(b"PAR1"):
-            records = pl.read_parquet(io.BytesIO(content)).to_dicts()
-        elif not (text := to_text(content, str(path)).strip("\n\x1a")).strip():
-            records = []
-        elif text.lstrip().startswith(("{", "[")):
-            records = _json_records(text, path)
-        else:
-            records = _delimited_records(text, path, names)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise BylineError(f"{path} is not a whole table ({cause}). Export or save it again.") from None
-    key = lru_cache(maxsize=None)(plain_name)
-    return [{key(name): value for name, value in record.items()} for record in records]
+MOST_ROWS = 50_000_000
+_PRIVATE_SHEET = r"(?i)draft|private|message"
 
 
-def _json_records(text: str, path: Path) -> list[dict[str, Any]]:
-    """The objects of one JSON document, or of several in a row, which is what JSON Lines is."""
-    decoder, place = json.JSONDecoder(strict=False), 0
-    documents: list[Any] = []
-    try:
-        while place < len(text):
-            if text[place].isspace():
-                place += 1
-            else:
-                document, place = decoder.raw_decode(text, place)
-                documents.append(document)
-    except (ValueError, RecursionError) as error:
-        raise BylineError(f"{path} is not valid JSON ({error}). Mend that place, or export it again.") from None
-    items = _unwrapped(documents[0]) if len(documents) == 1 else documents
-    records = [{"text": item} if isinstance(item, str) else item for item in items if item is not None]
-    if not all(isinstance(record, dict) for record in records):
-        raise BylineError(f'{path} is not a table. Give a list of objects, such as [{{"text": "..."}}].')
-    return records
+def kind_of(member: Member) -> Kind:
+    if member.start.startswith(b"PAR1"):
+        return "parquet"
+    if member.start.startswith(b"PK\x03\x04"):
+        return "workbook"
+    return "json" if documents.is_json(member) else "delimited"
 
 
-def _unwrapped(document: Any) -> list[Any]:
-    """The list that a document is, or holds as {"posts": [...]} does. Any other object is a single row."""
-    if isinstance(document, list):
-        return document
-    lists = (document.get(key) for key in ("posts", "profiles", "items", "data", "rows", "records", "results"))
-    return next((value for value in lists if isinstance(value, list)), [document])
+def has_columns(member: Member, *names: str) -> bool:
+    """Whether the file is a CSV table or a workbook with all of these plain column names."""
+    return any(header.issuperset(names) for header in _possible_headers(member))
 
 
-def _delimited_records(text: str, path: Path, names: Names) -> list[dict[str, Any]]:
-    lines = text.split("\n", _LINES_SEARCHED_FOR_HEADER)
-    headers = [
-        (number, separator, next(csv.reader([line[:_LONGEST_HEADER]], delimiter=separator, skipinitialspace=True), []))
-        for number, line in enumerate(lines[:_LINES_SEARCHED_FOR_HEADER])
-        for separator in _SEPARATORS
-    ]
-    number, separator, header = max(headers, key=lambda candidate: count_known(candidate[2], names))
-    if not count_known(header, names):
-        return [dict.fromkeys(header)]
-    for name, count in Counter(map(plain_name, header)).items():
-        if count > 1 and count_known([name], names):
-            raise BylineError(f"{path} has {count} columns called {name}. Rename or remove all but one.")
-    body = io.BytesIO("\n".join(lines[number:]).encode())
-    records = pl.read_csv(body, separator=separator, infer_schema=False).to_dicts()
-    # Files that were joined end to end repeat their header.
-    return [record for record in records if any(value != name for name, value in record.items())]
+def _possible_headers(member: Member) -> list[set[str]]:
+    kind = kind_of(member)
+    headers: list[Sequence[object]] = []
+    if kind == "workbook":
+        headers = [
+            row for sheet in _sheets(member).values() for row in sheet.head(delimited.LINES_SEARCHED_FOR_HEADER).rows()
+        ]
+    elif kind == "delimited":
+        headers = [header.cells for header in delimited.possible_headers(member.head)]
+    return [set(map(plain_name, header)) for header in headers]
+
+
+def _sheets(member: Member) -> dict[str, pl.DataFrame]:
+    if member.sheets is None:
+        with damage_reported(member.label, "workbook"):
+            member.sheets = read_sheets(member)
+    sheets: dict[str, pl.DataFrame] = member.sheets
+    return sheets
+
+
+def read_tables(member: Member, names: Names, *, every_column: bool = False) -> list[Table]:
+    """One table, or one for each sheet that has the columns. `names` is what a header looks like.
+
+    Unless `every_column` is set, a column that is neither in `names` nor a mark of privacy may come empty.
+    """
+    check_size(member.label, member.size)
+    wanted = None if every_column else {*FLAG_COLUMNS, *(alias for aliases in names.values() for alias in aliases)}
+    with damage_reported(member.label, "table"):
+        match kind_of(member):
+            case "parquet":
+                return [_of_parquet(member, wanted)]
+            case "workbook":
+                return _of_workbook(member, names)
+            case "json":
+                return [read_json_table(member, wanted)]
+            case "delimited":
+                return [_of_delimited(member, names)]
+
+
+def _of_parquet(member: Member, wanted: Wanted) -> Table:
+    scan = pl.scan_parquet(member.disk or member.content(), glob=False, hive_partitioning=False)
+    if scan.select(pl.len()).collect().item() > MOST_ROWS:
+        raise BylineError(f"{member.label} is over the limit of {MOST_ROWS:,} rows. Give a part of it.")
+    header = scan.collect_schema().names()
+    frame = scan.select(pl.selectors.by_name([name for name in header if is_wanted(name, wanted)])).collect()
+    return Table.of_frame(header, frame, "parquet")
+
+
+def _of_workbook(member: Member, names: Names) -> list[Table]:
+    sheets = _sheets(member)
+    tables = []
+    for name, sheet in sheets.items():
+        if len(sheets) == 1 or not re.search(_PRIVATE_SHEET, name):
+            top = [[cell or "" for cell in row] for row in sheet.head(delimited.LINES_SEARCHED_FOR_HEADER).rows()]
+            line = top.index(max(top, key=lambda row: (count_known(row, names), _named_cells(row))))
+            tables.append(_without_repeated_header(top[line], sheet.slice(line + 1), "workbook"))
+    # A sheet of notes or totals names fewer fields than one of posts.
+    most = max((count_known(table.header, names) for table in tables), default=0)
+    return [table for table in tables if count_known(table.header, names) >= (most if most < 3 else 2)]
+
+
+def _named_cells(row: list[str]) -> int:
+    return sum(map(bool, row)) if delimited.all_names(row) else 0
+
+
+def _of_delimited(member: Member, names: Names) -> Table:
+    header = delimited.find_header(member.head or member.text(), names)
+    if not count_known(header.cells, names):
+        return Table(header.cells, [pl.Series([], dtype=pl.String) for _ in header.cells], "delimited")
+    frame, damaged = delimited.read_quickly(member, header) if member.size >= QUICK_FROM else None, 0
+    if frame is None:
+        rows, damaged = delimited.read_carefully(member, header)
+        frame = pl.DataFrame({str(place): texts(row[place] for row in rows) for place in range(len(header.cells))})
+    table = _without_repeated_header(header.cells, frame, "delimited")
+    table.damaged = damaged
+    return table
+
+
+def _without_repeated_header(header: list[str], frame: pl.DataFrame, kind: Kind) -> Table:
+    """Files that were joined end to end repeat their header, and its first cell may have a byte order mark."""
+    named = [(column, name.strip()) for column, name in zip(frame.columns, header, strict=True) if name.strip()]
+    same = [pl.col(column).eq_missing(name) for column, name in named[len(named) > 1 :]]
+    if same and frame.select(same[0].any()).item():
+        frame = frame.filter(
+            ~pl.all_horizontal(same) | ~pl.col(named[0][0]).fill_null("").str.contains(named[0][1], literal=True)
+        )
+    return Table(header, frame.get_columns(), kind)
+
+
+def rows_of(member: Member, *names: str) -> list[Any]:
+    """The rows of a platform's own table, whose header has these plain names. None stands for a damaged one."""
+    tables = read_tables(member, {**POST_COLUMNS, **{f"own {name}": [name] for name in names}}, every_column=True)
+    if not any(set(names) <= set(map(plain_name, table.header)) for table in tables):
+        raise ValueError(f"it lacks one of the columns {', '.join(names)}")
+    return [row for table in tables for row in (*table.rows(), *[None] * table.damaged)]
