@@ -44,7 +44,8 @@ _MESSAGE_COLUMNS = (
     {"participants", "messages"},
 )
 
-FLAG_COLUMNS = frozenset((*_AUDIENCES, *_STATES, *_HIDDEN_IF_YES, *_HIDDEN_IF_NO, *_REPOST_IF_YES, *_REPOST_IF_SET))
+PRIVACY_COLUMNS = frozenset((*_AUDIENCES, *_STATES, *_HIDDEN_IF_YES, *_HIDDEN_IF_NO))
+FLAG_COLUMNS = PRIVACY_COLUMNS | {*_REPOST_IF_YES, *_REPOST_IF_SET}
 
 
 def is_yes(value: object) -> bool:

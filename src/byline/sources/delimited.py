@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from byline.sources.audience import FLAG_COLUMNS
+from byline.sources.audience import PRIVACY_COLUMNS
 from byline.sources.columns import Names, count_known, plain_name
 from byline.sources.files import MOST_BYTES
 from byline.sources.members import Member
@@ -23,6 +23,12 @@ class Header(NamedTuple):
     line: int
     separator: str
     cells: list[str]
+
+    @property
+    def least_width(self) -> int:
+        """A row that stops short of a column such as "visibility" is not known to be public."""
+        places = (place for place, name in enumerate(self.cells) if plain_name(name) in PRIVACY_COLUMNS)
+        return max(places, default=-1) + 1
 
 
 @lru_cache(maxsize=4)
@@ -75,6 +81,10 @@ def read_quickly(member: Member, header: Header) -> pl.DataFrame | None:
         )
     except pl.exceptions.PolarsError:
         return None
+    # Polars does not tell a missing cell from an empty one.
+    last_cells = pl.nth(range(header.least_width - 1, rows.width)) if header.least_width else None
+    if last_cells is not None and rows.select(pl.all_horizontal(last_cells.is_null()).any()).item():
+        return None
     return None if rows.is_empty() or (rows[-1, -1] is None and not _ends_its_line(member)) else rows
 
 
@@ -92,8 +102,7 @@ def read_carefully(member: Member, header: Header) -> tuple[list[list[str]], int
     text = member.text().rstrip("\x1a")
     lines = io.StringIO(text, newline="\n").readlines()[header.line + 1 :]
     width = len(header.cells)
-    # A row that stops short of a column such as "visibility" is not known to be public.
-    least = max((place + 1 for place, name in enumerate(header.cells) if plain_name(name) in FLAG_COLUMNS), default=1)
+    least = header.least_width
     rows: list[list[str]] = []
     damaged, astray, widths = 0, False, []
     for row in _rows(lines, header):

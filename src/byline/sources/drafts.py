@@ -15,7 +15,9 @@ MOST_BYTES = 5 * 10**6
 # Far more than any model reads. Parsing the rest of a huge Markdown file would only cost time.
 _MOST_MARKDOWN = 200_000
 _MOST_TITLE_WORDS = 14
-_PAGE = r"(?is)\A\s*(?:<!--.*?-->\s*)?<(?:!doctype|\?xml|html|head|body|meta|title|article|main|section|header|h1|p)\b"
+_PAGE = (
+    r"(?is)\A\s*(?:<!--.*?-->\s*)?<(?:!doctype|\?xml|html|head|body|meta|title|article|main|section|header|h[1-3]|p)\b"
+)
 _HEADING = r"\A\s*(?:<!--(?s:.*?)-->\s*|!\[.*\)\s*\n)*+(?:(#{1,6})[ \t]+(.*)|(.+)\n(=+|-{3,})[ \t]*$)"
 _FURNITURE = ("nav", "aside", "footer", "form", "pre", "figcaption", "graf--title", "graf--subtitle")
 
@@ -40,7 +42,7 @@ def title_and_text(title: str | None, body: str, suffix: str) -> tuple[str | Non
     """Of a Markdown or HTML body. `title` is that of the front matter, and otherwise a leading heading is the title."""
     body = without_template_code(body)
     if suffix.lower() in (".html", ".htm") or (suffix.lower() not in (".md", ".markdown") and re.match(_PAGE, body)):
-        heading, text = _of_page(body)
+        heading, text = _of_page(body, bool(title))
         return title or heading, text
     match = re.match(_HEADING, body, re.MULTILINE)
     # Under a title, a lesser heading only opens the first section.
@@ -50,11 +52,12 @@ def title_and_text(title: str | None, body: str, suffix: str) -> tuple[str | Non
     return title, markdown_text(body[:_MOST_MARKDOWN])
 
 
-def _of_page(html: str) -> tuple[str | None, str]:
+def _of_page(html: str, has_title: bool) -> tuple[str | None, str]:
     page = parse_html(html)
     parts = (page.xpath(path) for path in ("//*[@data-field='body']", "//article", "//main", "."))
     main = max(next(filter(None, parts)), key=lambda part: len(element_text(part)))
-    headings = main.xpath(".//h1") or page.xpath("//h1")
+    opening = main.xpath("(.//text()[normalize-space() and ancestor::body])[1]/ancestor::*[self::h2 or self::h3]")
+    headings = main.xpath(".//h1") or page.xpath("//h1") or ([] if has_title else opening)
     title = element_text(headings[0]) if headings else page.findtext(".//title")
     for element in headings[:1] + main.xpath("./header | ./body/header | .//header[.//h1]"):
         element.clear(keep_tail=True)

@@ -58,7 +58,7 @@ def each(records: Iterable[Record], convert: Callable[[Record], Outcome]) -> Ite
     for record in records:
         try:
             outcome = convert(record)
-        except (AttributeError, LookupError, TypeError, ValueError):
+        except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
             outcome = DAMAGED
         yield DAMAGED if isinstance(outcome, Entry) and isinstance(outcome.text, dict | list) else outcome
 

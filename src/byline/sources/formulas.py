@@ -12,5 +12,5 @@ def escaped(rows: pl.DataFrame) -> pl.DataFrame:
 
 def unescaped(rows: pl.DataFrame) -> pl.DataFrame:
     # A comparison is far quicker than a pattern, and most columns have no apostrophe to take off.
-    marked = rows.select(pl.col(pl.String).is_between(pl.lit("'"), pl.lit("(")).any()).row(0, named=True)
+    marked = rows.select(((pl.col(pl.String) >= "'") & (pl.col(pl.String) < "(")).any()).row(0, named=True)
     return rows.with_columns(pl.col(name).str.replace(f"^'({_RISKY})", "${1}") for name in marked if marked[name])

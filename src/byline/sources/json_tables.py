@@ -70,7 +70,7 @@ def _read_as_first_rows(source: Path | bytes, head: str, wanted: Collection[str]
     # A key such as "visibility" may stand on one late row alone.
     absent = sorted(name for name in set(wanted) - set(map(plain_name, keys)) if name.isascii())
     pattern = "|".join("[ _-]?".join(name) for name in absent)
-    unforeseen = pl.scan_lines(source).select(pl.first().str.contains(rf'(?i-u)"(?:{pattern})"\s*:').any())
+    unforeseen = pl.scan_lines(source).select(pl.first().str.contains(rf'(?i-u)[{{,]\s*"(?:{pattern})"\s*:').any())
     if unforeseen.collect(engine="streaming").item():
         return None
     return Table.of_frame(header, pl.read_ndjson(source, schema=dict.fromkeys(keys, pl.String)), "json")

@@ -26,6 +26,9 @@ SCHEMA = pl.Schema(
         "community": pl.String(),
     }
 )
+# Only a text that sorts into one of these ranges can open with a space, a retweet or a tombstone. Comparing is many
+# times quicker than matching.
+_DOUBTFUL = (("", "!"), ("RT @", "RT A"), ("[", "\\"), ("\x85", "\xa1"), ("\u1680", "\u2060"), ("\u3000", "\u3001"))
 _BLOCK = 2**14
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -41,13 +44,11 @@ class PostsTable:
     @classmethod
     def of(cls, rows: pl.DataFrame, reasons: pl.Series | None = None) -> Self:
         """`reasons` says for each row why it is left out, if it is. What holds for every format is added here."""
-        text = pl.col("text").str.strip_chars_start().fill_null("")
-        # Few texts are blank or open as a retweet or a tombstone does, and only those are looked at closely.
-        doubtful = (
-            (text == "") | text.is_between(pl.lit("RT @"), pl.lit("RT A")) | text.is_between(pl.lit("["), pl.lit("\\"))
-        )
-        places = rows.select(doubtful if reasons is None else doubtful | reasons.is_not_null()).to_series().arg_true()
-        why = rows[places].select(_reason(None if reasons is None else reasons.gather(places))).to_series()
+        text = pl.col("text")
+        doubtful = pl.any_horizontal(text.is_null(), *((text >= low) & (text < high) for low, high in _DOUBTFUL))
+        marked = rows.with_columns(given=pl.lit(reasons, pl.String)).lazy().with_row_index("place")
+        found = marked.filter(doubtful | pl.col("given").is_not_null()).select("place", _reason()).collect()
+        places, why = found.get_columns()
         dropped = places.filter(why.is_not_null())
         kept = pl.repeat(True, rows.height, eager=True).scatter(dropped, False).arg_true()
         return cls(rows, kept, Counter({reason: count for reason, count in _counts(why).items() if reason}))
@@ -89,12 +90,14 @@ def _counts(values: pl.Series) -> dict[str, int]:
     return dict(zip(present.unique(maintain_order=True), present.unique_counts(), strict=True))
 
 
-def _reason(given: pl.Series | None) -> pl.Expr:
+def _reason() -> pl.Expr:
     text = filled(pl.col("text"))
     # A blank row is no post, and so is not counted among those left out.
-    blank = pl.all_horizontal(filled(pl.all().cast(pl.String)).is_null())
-    reason = (
-        pl.when(blank)
+    blank = pl.all_horizontal(filled(pl.col(pl.String)).is_null(), pl.col("time", "likes").is_null())
+    return (
+        pl.when(pl.col("given").is_not_null())
+        .then("given")
+        .when(blank)
         .then(pl.lit(""))
         .when(text.str.contains(RETWEET))
         .then(pl.lit(REPOSTED))
@@ -103,7 +106,6 @@ def _reason(given: pl.Series | None) -> pl.Expr:
         .when(text.is_null() & filled(pl.col("title")).is_null())
         .then(pl.lit(EMPTY))
     )
-    return reason if given is None else pl.coalesce(given, reason)
 
 
 def _tidied(rows: pl.DataFrame) -> pl.DataFrame:

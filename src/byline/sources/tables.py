@@ -104,7 +104,10 @@ def _of_delimited(member: Member, names: Names) -> Table:
     header = delimited.find_header(member.head or member.text(), names)
     if not count_known(header.cells, names):
         return Table(header.cells, [pl.Series([], dtype=pl.String) for _ in header.cells], "delimited")
-    frame, damaged = delimited.read_quickly(member, header) if member.size >= QUICK_FROM else None, 0
+    frame, damaged = None, 0
+    if member.size >= QUICK_FROM and (frame := delimited.read_quickly(member, header)) is None:
+        member = Member.in_memory(member.path, member.label, member.text().encode())
+        frame = delimited.read_quickly(member, header)
     if frame is None:
         rows, damaged = delimited.read_carefully(member, header)
         frame = pl.DataFrame({str(place): texts(row[place] for row in rows) for place in range(len(header.cells))})

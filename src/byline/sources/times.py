@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
 import polars as pl
 
@@ -61,12 +61,16 @@ def times_of(column: pl.Series, label: str, order: DateOrder | None = None, *, s
 
 
 def _plausible(times: pl.Series) -> pl.Series:
-    return pl.select(pl.when(pl.lit(times).is_between(_EARLIEST, _LATEST)).then(times)).to_series()
+    is_plausible = times.is_between(_EARLIEST, _LATEST)
+    return times if is_plausible.all() else pl.select(pl.when(is_plausible).then(times)).to_series()
 
 
 def _by_patterns(column: pl.Series, patterns: Iterator[str]) -> pl.Series:
     def parsed(values: pl.Series, pattern: str) -> pl.Series:
-        return _plausible(values.str.to_datetime(pattern, time_unit="us", strict=False, cache=False).cast(TIME))
+        time = pl.first().str.to_datetime(pattern, time_unit="us", strict=False, cache=False).cast(TIME)
+        # The streaming engine shares one column among the cores.
+        engine: Literal["streaming", "in-memory"] = "streaming" if len(values) > 100_000 else "in-memory"
+        return _plausible(values.to_frame().lazy().select(time).collect(engine=engine).to_series())
 
     times, unread = pl.repeat(None, len(column), dtype=TIME, eager=True), column
     for pattern in patterns:

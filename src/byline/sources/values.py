@@ -8,6 +8,8 @@ from typing import Any
 import polars as pl
 
 NUMBER = r"\d+(?:[.,]\d+)?(?:[eE]\+?\d+)?"
+# Spelled out, since Python and polars differ on what a space is.
+_SPACE = "".join(filter(str.isspace, map(chr, range(0x3001))))
 _NAMING_KEYS = ("username", "screen_name", "handle", "name", "rendered", "id")
 _COUNT = re.compile(r"([-+]?\d+(?:[.,]\d+)*)([km千万亿w]?)\+?(?:likes?|points?)?", re.IGNORECASE)
 _SPACING = re.compile(r"[\s'’]")
@@ -40,7 +42,7 @@ def texts_of(column: pl.Series) -> pl.Series:
 
 def filled(text: pl.Expr) -> pl.Expr:
     """The text without the space around it, or null where there is no more."""
-    stripped = text.str.strip_chars()
+    stripped = text.str.strip_chars(_SPACE)
     return pl.when(stripped != "").then(stripped)
 
 

@@ -56,7 +56,9 @@ def is_table(member: Member) -> bool:
     is_prose = f"{header.separator} " in member.head.split("\n")[header.line]
     if known > 1 or (known and len(header.cells) == 1):
         return header.line == headers[0].line or (known > 1 and (not is_prose or _is_grid(member, header)))
-    return delimited.all_names(header.cells) and _is_grid(member, header) and (bool(known) or not is_prose)
+    if known:
+        return delimited.all_names(header.cells) and (not is_prose or _is_grid(member, header))
+    return delimited.all_names(header.cells) and not is_prose and _is_grid(member, header)
 
 
 def _is_grid(member: Member, header: delimited.Header) -> bool:

@@ -50,8 +50,9 @@ def _entry(member: Member) -> Outcome:
     settings = _inherited(member) | {name: value for name, value in own.items() if value not in ("", "null", "~")}
     named = re.match(_DATED_NAME, member.name)
     time = settings.get("date") or settings.get("publishdate") or (named and "{}-{:0>2}-{:0>2}".format(*named.groups()))
+    is_in_hugo = "content" in (member.disk.parts if member.disk else member.path.split("/"))
     # Beside a bundle's index.md, a file is one of its resources.
-    is_resource = "content/" in member.path and not member.name.startswith("index.") and member.beside("index.md")
+    is_resource = is_in_hugo and not member.name.startswith("index.") and member.beside("index.md")
     if is_resource or _is_page(settings) or not (own or named):
         return NOT_POSTS
     is_ahead = any(_is_past(when) is False for when in (time, settings.get("publishdate")))

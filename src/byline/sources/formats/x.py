@@ -34,10 +34,27 @@ def _read(member: Member) -> Iterator[Outcome]:
     if assignment and (name := assignment[1] or assignment[2]) not in _POST_LISTS:
         raise not_posts(member, f"an X archive's list {name!r}", "tweets.js")
     account = _Account(member)
-    outcomes = list(each(items(member), account.entry))
+    outcomes = each(items(member), account.entry)
+    return _with_long_texts(list(outcomes), member) if member.beside("note-tweet.js") else outcomes
+
+
+def _with_long_texts(outcomes: list[Outcome], member: Member) -> Iterator[Outcome]:
+    """A long post's record has no id, and a thread's parts share a second, so the longest equal opening decides."""
+    by_second: dict[int, list[tuple[int, Entry]]] = defaultdict(list)
+    for place, entry in enumerate(outcomes):
+        if isinstance(entry, Entry) and isinstance(entry.time, datetime):
+            by_second[int(entry.time.timestamp())].append((place, entry))
     for note in _listed(member, "note-tweet", "noteTweet"):
-        account.add_note(note)
-    yield from (account.completed(outcome) if isinstance(outcome, Entry) else outcome for outcome in outcomes)
+        core, time = note.get("core") or {}, _time_of(note.get("createdAt"))
+        if time and isinstance(text := core.get("text"), str):
+            whole = _opening(unescaped(text))
+            near = (post for apart in _SECONDS_APART for post in by_second.get(int(time.timestamp()) + apart, ()))
+            openings = ((_opening(entry.text or ""), place, entry) for place, entry in near if outcomes[place] is entry)
+            if alike := [each for each in openings if each[0] and whole.startswith(each[0])]:
+                _, place, entry = max(alike, key=lambda each: len(each[0]))
+                links = {url.get("shortUrl"): url.get("expandedUrl") for url in core.get("urls") or ()}
+                outcomes[place] = entry._replace(text=_with_links(text, links))
+    return iter(outcomes)
 
 
 def _listed(member: Member, stem: str, key: str) -> Iterator[dict[str, Any]]:
@@ -59,8 +76,6 @@ class _Account:
         self._circle_posts = set(map(_id_of, _listed(member, "twitter-circle-tweet", "tweet")))
         circles = (member.beside(name) for name in ("twitter-circle.js", "twitter-circle-member.js"))
         self._has_unmarked_circle = not self._circle_posts and any(file and "{" in file.head for file in circles)
-        self._openings: dict[int, list[tuple[str, str]]] = defaultdict(list)  # By second: a post's letters and id.
-        self._whole_texts: dict[str, str] = {}
 
     def entry(self, item: Any) -> Outcome:
         tweet = item.get("tweet", item)
@@ -74,27 +89,9 @@ class _Account:
         if _is_replaced(key, tweet.get("edit_info") or {}):
             return "replaced by an edit"
         text = tweet.get("full_text") or tweet.get("text") or ""
-        if time and (opening := _opening(text)):
-            self._openings[int(time.timestamp())].append((opening, key))
         links = {url.get("url"): url.get("expanded_url") for url in (tweet.get("entities") or {}).get("urls") or ()}
         author, likes = self._name or user.get("screen_name"), tweet.get("favorite_count")
         return Entry(_with_links(text, links), time=time or tweet.get("created_at"), author=author, likes=likes, id=key)
-
-    def add_note(self, note: dict[str, Any]) -> None:
-        """A long post's record has no id, and a thread's parts share a second: the longest equal opening decides."""
-        core, time = note.get("core") or {}, _time_of(note.get("createdAt"))
-        if time and isinstance(text := core.get("text"), str):
-            whole, second = _opening(text), int(time.timestamp())
-            near = [each for apart in _SECONDS_APART for each in self._openings.get(second + apart, ())]
-            alike = [
-                (opening, key) for opening, key in near if whole.startswith(opening) and key not in self._whole_texts
-            ]
-            if alike:
-                links = {url.get("shortUrl"): url.get("expandedUrl") for url in core.get("urls") or ()}
-                self._whole_texts[max(alike, key=lambda each: len(each[0]))[1]] = _with_links(text, links)
-
-    def completed(self, entry: Entry) -> Entry:
-        return entry._replace(text=self._whole_texts.get(entry.id, entry.text))
 
 
 def _id_of(tweet: dict[str, Any]) -> str:
@@ -121,7 +118,7 @@ def _is_replaced(key: str, edits: dict[str, Any]) -> bool:
 
 def _opening(text: str) -> str:
     """A reply's short text has the handles that it answers, which its long text lacks."""
-    return letters(re.sub(r"https?://\S+|@\w+|[<>]", "", unescaped(text)))
+    return letters(re.sub(r"https?://\S+|@\w+|[<>]", "", text))
 
 
 def _with_links(text: str, links: dict[Any, Any]) -> str:
