@@ -63,6 +63,8 @@ def tables(scratch: Path) -> None:
         "csv": (spelled.write_csv, pl.read_csv),
         "jsonl": (spelled.write_ndjson, pl.read_ndjson),
         "json": (spelled.write_json, pl.read_json),
+        # A tenth of the rows, since writing a workbook takes minutes.
+        "xlsx": (spelled.head(ROWS // 10).write_excel, pl.read_excel),
     }
     print("| Table | polars | `byline.read` | Ratio |")
     for suffix, (write, load) in kinds.items():

@@ -293,7 +293,8 @@ def medium():
 
 
 def rss():
-    document = """<?xml version="1.0" encoding="windows-1251"?><rss version="2.0"><channel><item><title>Мёд & воск</title>
+    document = """<?xml version="1.0" encoding="windows-1251"?><rss version="2.0"><channel>
+    <item><title>Мёд & воск</title>
     <author>secret@example.com (Ann)</author><pubDate>Sat, 31 Jan 2026 10:30:00 +0100</pubDate>
     <description>&lt;p&gt;Пчёлы летают весь день&lt;/p&gt;</description></item><item/></channel></rss>"""
     post = Post("Пчёлы летают весь день", title="Мёд & воск", author="Ann", time=WHEN)
@@ -302,7 +303,8 @@ def rss():
 
 def atom():
     document = f"""<feed xmlns="http://www.w3.org/2005/Atom" xmlns:app="http://www.w3.org/2007/app">
-    <author><name>Ann</name></author><entry><title>1 &lt; 2</title><updated>{WHEN}</updated><summary>Sums</summary></entry>
+    <author><name>Ann</name></author>
+    <entry><title>1 &lt; 2</title><updated>{WHEN}</updated><summary>Sums</summary></entry>
     <entry><title>secret</title><app:control><app:draft>yes</app:draft></app:control></entry></feed>"""
     return Export({"feed.atom": document}, [Post("Sums", title="1 < 2", author="Ann", time=WHEN)], "1 not published")
 
@@ -315,7 +317,8 @@ def json_feed():
 
 def hugo():
     files = {
-        "content/posts/a.md": f'+++\ntitle = "Frames"\ndate = {WHEN}\n+++\n# Frames\n\n{{{{< x secret >}}}}[Ten](u).\n```\nsecret\n```',
+        "content/posts/a.md": f'+++\ntitle = "Frames"\ndate = {WHEN}\n+++\n'
+        "# Frames\n\n{{< x secret >}}[Ten](u).\n```\nsecret\n```",
         "content/posts/b/index.md": '{\n"title": "No",\n"author": ["Ann"]\n}\nA bundle.',
         "content/posts/b/part.md": "---\ntitle: secret\n---\nsecret",
         "content/posts/c.md": "+++\nDraft = true\n+++\nsecret",
@@ -335,7 +338,8 @@ def hugo():
 
 def jekyll():
     files = {
-        "_posts/2026-1-2-a.md": "---\ntitle: 1.10\n---\n{% highlight c %}secret{% endhighlight %}Out {{ site.secret }}now",
+        "_posts/2026-1-2-a.md": "---\ntitle: 1.10\n---\n"
+        "{% highlight c %}secret{% endhighlight %}Out {{ site.secret }}now",
         "travel/_posts/2026-01-03-b.html": "---\ntitle: Away\n---\n<p>Gone</p>",
         "_posts/2026-01-04-c.md": "---\npublished: no\n---\nsecret",
         "_posts/2026-01-05-d.md": "---\ntitle: a: b\n---\nsecret",

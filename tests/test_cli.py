@@ -25,8 +25,9 @@ def places(tmp_path, corpora, backbones, bio_folder, headline_folder):
     }
     for name, text in files.items():
         (tmp_path / name).write_text(text, encoding="utf-8")
+    (tmp_path / "empty").mkdir()
     folders = {"bio_model": bio_folder, "headline_model": headline_folder, "new": tmp_path / "new", "here": tmp_path}
-    return {**corpora, **backbones, **folders, **{name: tmp_path / name for name in files}}
+    return {**corpora, **backbones, **folders, **{name: tmp_path / name for name in (*files, "empty")}}
 
 
 def test_bio_json_is_what_python_returns(run, places):
@@ -66,7 +67,9 @@ def test_a_piped_draft_gets_its_authors_habit_from_before_the_date(run, places, 
     ("command", "message"),
     [
         ("bio {new}", "There is no file at"),
-        ("bio {here}", "cannot be read"),
+        ("bio {empty}", "no file of public posts"),
+        ("bio {thin} --column text=Notes", "names no single column"),
+        ("headline {draft} --dates day-first", "say how to read --history"),
         ("bio {thin}", "too thin"),
         ("bio {accounts}", "80 authors. Choose one with --author: user0 (8), user1 (8)"),
         ("bio {accounts} --author nobody", "No post is by 'nobody'"),
@@ -109,7 +112,7 @@ def test_mistakes_are_reported_without_importing_torch(places):
 def test_no_network_and_no_cached_backbone(places, tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}", "HF_HUB_CACHE": str(tmp_path / "empty")}
+        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}", "HF_HUB_CACHE": str(tmp_path / "cache")}
         command = [sys.executable, "-m", "byline", "headline", places["draft"]]
         result = subprocess.run(command, capture_output=True, text=True, env=os.environ | hub)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1), result.stderr

@@ -37,7 +37,13 @@ def test_a_draft_loses_its_front_matter_markup_and_title(read, form):
 
 
 @pytest.mark.parametrize(
-    "text", ["#bees are out, and 1 < 2", "A short line\nthat runs on for a good while after it.", "Two words"]
+    "text",
+    [
+        "#bees are out, and 1 < 2",
+        "A short line\nthat runs on for a good while after it.",
+        "Two words",
+        "今天天气很好我们一起去公园看花晚上在家吃火锅然后早早睡觉明天还要去看蜜蜂！\n\n" + "蜂蜜很甜。" * 20,
+    ],
 )
 def test_plain_text_stays_whole(read, text):
     assert read(text) == text
@@ -48,6 +54,7 @@ def test_plain_text_stays_whole(read, text):
     [
         ("I’m feeding the bees.", "cp1252"),
         ("今天收了蜂蜜～～", "utf-8"),
+        ("🐝 " * 12 + "50,000 bees (40,000 workers) moved in", "utf-8"),
         ("今天天气很好，我们一起去公园看花，晚上在家吃火锅。", "gb18030"),
     ],
 )

@@ -250,13 +250,16 @@ def test_one_bad_date_or_count_is_unknown_and_the_post_stays(read):
 
 
 def test_one_stray_byte_does_not_garble_the_other_posts(read):
-    text = "I sold the last jars of the summer to the café by the bridge, whose owner calls them “liquid gold” 🐝"
-    assert read(f"id,text\n1,{text}\n2,".encode() + b"caf\xe9\n")[0].text == text
+    text = "I sold the last jars of the summer to the café by the bridge whose owner calls them “liquid gold” 🐝"
+    content = f"id,text\n1,{text}\n" + "2,Fed the bees before the rain came\n" * 20
+    assert read(content.encode() + b"3,caf\xe9\n")[0].text == text
 
 
 def test_a_private_mark_on_one_late_row_is_seen(read):
-    rows = [{"text": f"Post number {number}"} for number in range(4000)] + [{"text": "secret", "isPrivate": True}]
-    assert len(read("\n".join(map(json.dumps, rows)))) == 4000
+    rows = [{"text": f"Post number {number}", "user": {"id": 1, "name": "ann"}} for number in range(2000)]
+    expected = [Post(row["text"], author="ann") for row in rows]
+    rows.append({"text": "secret", "isPrivate": True})
+    assert read("\n".join(map(json.dumps, rows))) == read(json.dumps(rows, indent=1)) == expected
 
 
 @pytest.mark.parametrize(

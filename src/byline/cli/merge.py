@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from byline.cli.reading import Columns, Dates, read_each
+from byline.posts import author_called
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +29,8 @@ def import_posts(
     check_destination(output, sources)
     tables = read_each(sources, dates, columns)
     if author is not None:
-        tables = [PostsTable.joined(tables).by(author)]
+        name = author_called(author, PostsTable.joined(tables).authors())
+        tables = [table.by(name) for table in tables]
     if as_author is not None:
         tables = [table.signed(as_author) for table in tables]
     rows = merged(tables)

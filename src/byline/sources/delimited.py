@@ -15,6 +15,7 @@ from byline.sources.files import MOST_BYTES
 from byline.sources.members import Member
 
 LINES_SEARCHED_FOR_HEADER = 20
+JSON_KEY = r'"\w+"\s*:'
 _SEPARATORS = ",;\t|"
 _LONGEST_HEADER = 20_000
 
@@ -38,7 +39,7 @@ def possible_headers(head: str) -> list[Header]:
             number, separator, next(csv.reader([line[:_LONGEST_HEADER]], delimiter=separator, skipinitialspace=True))
         )
         for number, line in enumerate(head.split("\n", LINES_SEARCHED_FOR_HEADER)[:LINES_SEARCHED_FOR_HEADER])
-        if line.strip() and not re.fullmatch(r"sep=.", line)
+        if line.strip() and not re.search(f"^sep=.$|{JSON_KEY}", line)
         for separator in _SEPARATORS
     ]
 

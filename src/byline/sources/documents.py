@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -58,6 +59,15 @@ def _in_a_row(text: str) -> Iterator[Any]:
     while (gap := _GAP.match(text, place)) and gap.end() < len(text):
         document, place = _DECODER.raw_decode(text, gap.end())
         yield document
+
+
+def first_records(head: str) -> list[dict[str, Any]]:
+    """The whole objects at the start of a text that breaks off."""
+    found = []
+    with suppress(ValueError):
+        for document in _in_a_row(head):
+            found.append(document)
+    return [document for document in found if isinstance(document, dict)]
 
 
 def records(text: str, label: str) -> list[Any]:

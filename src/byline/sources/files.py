@@ -13,8 +13,8 @@ MOST_BYTES = 2 * 10**9
 # the library misreads a short draft whose only accent is a curly apostrophe.
 _UNICODE = ("utf_8", "utf_16", "utf_32")
 _LEGACY = ("cp1252", "gb18030", "latin_1")
-# Posts full of emoji and symbols look like noise at the library's default of 0.2.
-_MOST_NOISE = 0.5
+# Posts full of emoji look like noise to the library, so only the legacy encodings, which fit any bytes, must be quiet.
+_MOST_NOISE, _MOST_LEGACY_NOISE = 100.0, 0.5
 _BLOCK = 2**24
 _MISREAD_UTF8 = "[Â-ô][\x80-¿Œ-ƒˆ˜–-›€™]"
 
@@ -58,8 +58,9 @@ def to_text(content: bytes, name: str) -> str:
     declared = any_specified_encoding(content, 100) if content.startswith(b"<?xml") else None
     encodings = [*_UNICODE, *filter(None, [declared]), *_LEGACY]
     matches = from_bytes(content, cp_isolation=encodings, threshold=_MOST_NOISE)
-    match = min(matches, key=lambda match: encodings.index(match.encoding), default=None)
-    if match is None:
+    fitting = (match for match in matches if match.encoding in _UNICODE or match.chaos < _MOST_LEGACY_NOISE)
+    match = min(fitting, key=lambda match: encodings.index(match.encoding), default=None)
+    if match is None or "\0" * 8 in str(match)[:1000]:
         raise BylineError(f"{name} is not a text file. Save it as plain text in UTF-8.")
     text = str(match).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     return text if match.encoding in _UNICODE else mended(text)

@@ -9,10 +9,10 @@ import polars as pl
 
 from byline.errors import BylineError
 from byline.sources.columns import plain_name
-from byline.sources.documents import BROKEN_LINE, documents_of_line, records
+from byline.sources.documents import BROKEN_LINE, first_records, records
 from byline.sources.members import Member
 from byline.sources.table import QUICK_FROM, Table, Wanted, is_wanted
-from byline.sources.values import texts
+from byline.sources.values import NAMING_KEYS, texts
 
 
 def read_json_table(member: Member, wanted: Wanted) -> Table:
@@ -49,28 +49,28 @@ def _column(rows: list[dict[str, Any]], keys: list[str]) -> pl.Series:
 
 
 def _read_quickly(member: Member, wanted: Collection[str]) -> Table | None:
+    """Polars is told the keys. Inferring them from every row is slow, and on a deeply nested one it never ends."""
     is_list = member.shows(r"\A\s*\[\s*\{")
     if not is_list and not member.shows(r"\A\{.*\}\s*\n\s*\{"):
         return None
+    first = first_records(member.head.lstrip().removeprefix("["))
     # Polars would take a * or a [ in a path for a pattern.
     source = member.disk if member.disk and not set("*?[") & set(str(member.disk)) else member.content()
-    if not is_list and (table := _read_as_first_rows(source, member.head, wanted)):
-        return table
-    frame = (pl.read_json if is_list else pl.read_ndjson)(source, infer_schema_length=None)
-    return Table.of_frame(frame.columns, frame, "json")
-
-
-def _read_as_first_rows(source: Path | bytes, head: str, wanted: Collection[str]) -> Table | None:
-    """JSON Lines whose first rows have every key that matters, which spares inferring the keys from all of them."""
-    first = [row for line in head.split("\n") for row in documents_of_line(line) if isinstance(row, dict)]
     header = list(dict.fromkeys(key for row in first for key in row))
-    keys = [key for key in header if is_wanted(key, wanted)]
-    if not keys or any(isinstance(row.get(key), dict | list) for row in first for key in keys):
+    header += _later_keys(source, set(wanted) - set(map(plain_name, header)), is_list)
+    nested = {key for row in first for key, value in row.items() if isinstance(value, dict)}
+    naming = pl.Struct(dict.fromkeys(NAMING_KEYS, pl.String))
+    schema = {key: naming if key in nested else pl.String() for key in header if is_wanted(key, wanted)}
+    if not first or not schema:
         return None
-    # A key such as "visibility" may stand on one late row alone.
-    absent = sorted(name for name in set(wanted) - set(map(plain_name, keys)) if name.isascii())
-    pattern = "|".join("[ _-]?".join(name) for name in absent)
-    unforeseen = pl.scan_lines(source).select(pl.first().str.contains(rf'(?i-u)[{{,]\s*"(?:{pattern})"\s*:').any())
-    if unforeseen.collect(engine="streaming").item():
-        return None
-    return Table.of_frame(header, pl.read_ndjson(source, schema=dict.fromkeys(keys, pl.String)), "json")
+    return Table.of_frame(header, (pl.read_json if is_list else pl.read_ndjson)(source, schema=schema), "json")
+
+
+def _later_keys(source: Path | bytes, names: Collection[str], is_list: bool) -> list[str]:
+    """How the file spells any of these plain names. A key such as "visibility" may stand on one late row alone."""
+    spellings = "|".join("[ _-]?".join(name) for name in sorted(names) if name.isascii())
+    # Only in a list can a key open a line, and the search is quicker without that case.
+    key = rf'(?i-u)(?:{"^|" if is_list else ""}[{{,])\s*"({spellings})"\s*:'
+    found = pl.first().str.extract_all(key).explode().unique().str.extract(key)
+    keys = pl.scan_lines(source).filter(pl.first().str.contains(key)).select(found).collect(engine="streaming")
+    return sorted(set(keys.to_series().drop_nulls()))

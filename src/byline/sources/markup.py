@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from functools import cache
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ _NOT_OWN = frozenset(
     embedded-publication-wrap twitter-tweet instagram-media bluesky-embed tiktok-embed wp-block-embed wp-block-buttons
     kg-bookmark-card kg-embed-card kg-button-card kg-signup-card graf--mixtapeEmbed quote-inline""".split()  # noqa: SIM905
 )
+_MOST_OPEN = 1000
 _MARKDOWN = r"(?m)[*_`<>\[\\|~#]|&#?\w+;|^[ \t]*(?:[-+=]|\d+[.)])"
 _TEMPLATE_CODE = (
     r"(?s)\{%-?\s*(highlight|comment|capture)\b.*?(?:\{%-?\s*end\1\s*-?%\}|\Z)"
@@ -92,6 +94,9 @@ def markdown_text(markdown: str, *, html: bool = True) -> str:
     """Fenced code is dropped. Without `html`, what looks like a tag is the writer's text."""
     if not re.search(_MARKDOWN, markdown):
         return _paragraphs(markdown)
+    # The parser's work on each character grows with the brackets that are open around it.
+    if max(accumulate(1 if mark == "[" else -1 for mark in re.findall(r"[\[\]]", markdown)), default=0) > _MOST_OPEN:
+        raise RecursionError("Markdown is nested too deeply")
     return element_text(parse_html(_renderer(html).render(markdown)), {"pre"})
 
 
@@ -100,7 +105,7 @@ def _renderer(html: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     # Many people indent a paragraph, which must not vanish as code.
-    options = {"html": html, "breaks": True, "maxNesting": 100}
+    options = {"html": html, "breaks": True, "maxNesting": 40}
     return MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).disable("code")
 
 

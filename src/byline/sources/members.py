@@ -55,7 +55,7 @@ class Member:
     def head(self) -> str:
         """The opening text, by which a format is recognised. Empty for a file that is not text."""
         # A character ends at a byte under "0" that completes four, in each encoding that is read.
-        edges = (end for end in range(len(self.start), 0, -4) if self.start[end - 1] < ord("0"))
+        edges = (end for end in range(len(self.start), _START_BYTES // 2, -4) if self.start[end - 1] < ord("0"))
         try:
             return to_text(self.start if self.is_short else self.start[: next(edges, None)], self.label)
         except BylineError:

@@ -69,9 +69,8 @@ class PostsTable:
     def _authors(self) -> pl.Series:
         return self.rows.select(filled(pl.col("author").gather(self.kept))).to_series()
 
-    def by(self, author: str) -> "PostsTable":
-        own = self._authors().eq_missing(author_called(author, self.authors()))
-        return PostsTable(self.rows, self.kept.filter(own))
+    def by(self, name: str) -> "PostsTable":
+        return PostsTable(self.rows, self.kept.filter(self._authors().eq_missing(name)))
 
     def signed(self, author: str) -> "PostsTable":
         return PostsTable(self.rows.with_columns(author=pl.lit(author)), self.kept)
@@ -81,7 +80,7 @@ class PostsTable:
         return _tidied(self.rows[self.kept.slice(start, length)])
 
     def posts(self, author: str | None = None) -> Sequence[Post]:
-        table = self if author is None else self.by(author)
+        table = self if author is None else self.by(author_called(author, self.authors()))
         return _posts_of(table.frame()) if len(table) <= _BLOCK else LazyPosts(table=table)
 
 

@@ -73,7 +73,7 @@ def _read_tables(member: Member, hints: Hints, headers: list[list[str]]) -> list
     tables = read_tables(member, names, every_column=any(map(str.isdecimal, hints.columns.values())))
     headers += [table.header for table in tables]
     if not tables:
-        raise NotPostsError(f"{member.label} is empty. Give a table with at least one row.")
+        raise NotPostsError(f"{member.label} is empty. Give a file that has posts.")
     return [posts_of_table(table, member, hints) for table in tables]
 
 

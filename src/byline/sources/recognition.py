@@ -31,7 +31,7 @@ class Findings:
     exports: dict[Format, list[Member]] = field(default_factory=lambda: defaultdict(list))
     tables: list[Member] = field(default_factory=list)
     lacking: list[Format] = field(default_factory=list)  # Exports that came without their posts.
-    passed_over: int = 0  # Files that belong to no export, and are not read.
+    passed_over: int = 0  # Files that the user may have expected to be read.
     is_one_file: bool = True
 
 
@@ -46,7 +46,8 @@ def _search(members: Sequence[Member], findings: Findings, closing: ExitStack, d
     findings.is_one_file &= len(members) == 1
     top = posixpath.commonpath([posixpath.dirname(member.path) for member in members] or [""])
     for member in _outside_exports(members, findings) if listed else members:
-        if listed and re.search(_PRIVATE_NAME, member.path.removeprefix(top)):
+        # A blog post's name is its title, and its front matter says whether it is private.
+        if listed and member.suffix != ".md" and re.search(_PRIVATE_NAME, member.path.removeprefix(top)):
             findings.passed_over += 1
             continue
         with damage_reported(member.label, "archive"):
@@ -85,30 +86,37 @@ def _is_of(form: Format, member: Member) -> bool:
 def _outside_exports(members: Sequence[Member], findings: Findings) -> list[Member]:
     """Notes each export that is laid out as its platform delivers it, and returns the files that belong to none."""
     tops: set[str] = set()
+    whole: set[str] = set()  # The tops of exports that came with their other files.
+    read: set[Member] = set()
     for form in FORMATS:
         signed, named = _by_top(members, form.signs), _by_top(members, form.posts_at)
-        own: list[str] = []
-        found: list[Member] = []
-        for top in sorted({*signed, *named}):
-            if form.foreign and any(
-                re.search(form.foreign, top.removeprefix(each)) for each in own if top.startswith(each)
-            ):
-                continue
-            if top in signed or any(_is_of(form, member) for member in named[top]):
-                own.append(top)
-                found += named[top]
-        if found:
+        own = _tops_of(form, signed, named)
+        if found := [member for top in own for member in named.get(top, ())]:
             findings.exports[form] += found
         elif own:
             findings.lacking.append(form)
         tops.update(own)
-    # An archive that lies beside an unpacked export is another export.
-    return [
-        member
-        for member in members
-        if not member.path.startswith(tuple(tops))
-        or (member.suffix in _ARCHIVE_SUFFIXES and member.path.removesuffix(member.name) in tops)
-    ]
+        whole.update(signed)
+        read.update(found)
+    outside, prefixes = [], tuple(tops)
+    for member in members:
+        folder = member.path.removesuffix(member.name)
+        # An archive that lies beside an unpacked export is another export.
+        if not member.path.startswith(prefixes) or (folder in tops and member.suffix in _ARCHIVE_SUFFIXES):
+            outside.append(member)
+        elif folder in tops and folder not in whole and member not in read:
+            findings.passed_over += 1
+    return outside
+
+
+def _tops_of(form: Format, signed: dict[str, list[Member]], named: dict[str, list[Member]]) -> list[str]:
+    own: list[str] = []
+    for top in sorted({*signed, *named}):
+        below = (top.removeprefix(outer) for outer in own if top.startswith(outer))
+        is_foreign = form.foreign and any(re.search(form.foreign, path) for path in below)
+        if not is_foreign and (top in signed or any(_is_of(form, member) for member in named[top])):
+            own.append(top)
+    return own
 
 
 def _by_top(members: Iterable[Member], pattern: str | None) -> dict[str, list[Member]]:

@@ -24,7 +24,7 @@ class NotPostsError(BylineError):
 
 def posts_of_table(table: Table, member: Member, hints: Hints) -> PostsTable:
     if not table.header:
-        raise NotPostsError(f"{member.label} is empty. Give a table with at least one row.")
+        raise NotPostsError(f"{member.label} is empty. Give a file that has posts.")
     if contents := other_contents(table.header):
         raise NotPostsError(f"{member.label} holds {contents}, which are never read. Give your public posts.")
     table = _with_partitions(table, member.path)

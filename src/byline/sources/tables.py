@@ -27,7 +27,8 @@ def kind_of(member: Member) -> Kind:
         return "parquet"
     if member.start.startswith(b"PK\x03\x04"):
         return "workbook"
-    return "json" if documents.is_json(member) else "delimited"
+    has_damaged_opening = member.suffix in (".json", ".jsonl", ".js") and member.shows(delimited.JSON_KEY)
+    return "json" if has_damaged_opening or documents.is_json(member) else "delimited"
 
 
 def has_columns(member: Member, *names: str) -> bool:
@@ -71,7 +72,7 @@ def read_tables(member: Member, names: Names, *, every_column: bool = False) -> 
             case "json":
                 return [read_json_table(member, wanted)]
             case "delimited":
-                return [_of_delimited(member, names)]
+                return [_of_delimited(member, names, wanted)]
 
 
 def _of_parquet(member: Member, wanted: Wanted) -> Table:
@@ -100,9 +101,9 @@ def _named_cells(row: list[str]) -> int:
     return sum(map(bool, row)) if delimited.all_names(row) else 0
 
 
-def _of_delimited(member: Member, names: Names) -> Table:
+def _of_delimited(member: Member, names: Names, wanted: Wanted) -> Table:
     header = delimited.find_header(member.head or member.text(), names)
-    if not count_known(header.cells, names):
+    if wanted is not None and not count_known(header.cells, names):
         return Table(header.cells, [pl.Series([], dtype=pl.String) for _ in header.cells], "delimited")
     frame, damaged = None, 0
     if member.size >= QUICK_FROM and (frame := delimited.read_quickly(member, header)) is None:

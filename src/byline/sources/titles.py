@@ -14,20 +14,24 @@ def letters(text: str) -> str:
     return _NOT_A_LETTER.sub("", html.unescape(text)).casefold()
 
 
-def first_line(text: str) -> tuple[str, str]:
-    """The first line, and what follows it and any Markdown underline."""
-    match = _FIRST_LINE.match(text)
+def word_count(text: str) -> int:
+    return len(text.split()) + len(re.findall(_CHINESE_PAIR, text))
+
+
+def first_line(text: str, start: int = 0) -> tuple[str, int]:
+    """The first line from `start`, and where the text goes on after it and any Markdown underline."""
+    match = _FIRST_LINE.match(text, start)
     assert match
-    return match[1], text[match.end() :]
+    return match[1], match.end()
 
 
 def without_repeated_title(title: str, text: str) -> str:
-    wanted = letters(title) or title
+    wanted, start = letters(title) or title, 0
     while True:
-        line, rest = first_line(text)
-        if not rest or (letters(line) or line.strip()) != wanted:
-            return text
-        text = rest
+        line, end = first_line(text, start)
+        if end == len(text) or (letters(line) or line.strip()) != wanted:
+            return text[start:]
+        start = end
 
 
 def opens_with(title: str, text: str) -> bool:
@@ -41,6 +45,5 @@ def own_title(title: str, text: str) -> tuple[str | None, str]:
     if not opens_with(title, text):
         return title, text
     # A title of a word or two, such as "Sourdough", may well open its post too.
-    words = len(title.split()) + len(re.findall(_CHINESE_PAIR, title))
-    made_up = words >= _LEAST_WORDS or title.endswith(("…", "...")) or opens_with(text, title)
+    made_up = word_count(title) >= _LEAST_WORDS or title.endswith(("…", "...")) or opens_with(text, title)
     return None if made_up else title, text

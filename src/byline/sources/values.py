@@ -10,7 +10,7 @@ import polars as pl
 NUMBER = r"\d+(?:[.,]\d+)?(?:[eE]\+?\d+)?"
 # Spelled out, since Python and polars differ on what a space is.
 _SPACE = "".join(filter(str.isspace, map(chr, range(0x3001))))
-_NAMING_KEYS = ("username", "screen_name", "handle", "name", "rendered", "id")
+NAMING_KEYS = ("username", "screen_name", "handle", "name", "rendered", "id")
 _COUNT = re.compile(r"([-+]?\d+(?:[.,]\d+)*)([km千万亿w]?)\+?(?:likes?|points?)?", re.IGNORECASE)
 _SPACING = re.compile(r"[\s'’]")
 _GROUPED = re.compile(r"[-+]?\d{1,3}(?:[.,]\d{2,3})*[.,]\d{3}")
@@ -20,7 +20,7 @@ _MULTIPLES = {"": 1, "k": 10**3, "千": 10**3, "万": 10**4, "w": 10**4, "m": 10
 def text_of(value: Any) -> str | None:
     """A cell as text. Of a nested object, such as an author, the member that names it."""
     if isinstance(value, dict):
-        value = next(filter(None, map(value.get, _NAMING_KEYS)), None)
+        value = next(filter(None, map(value.get, NAMING_KEYS)), None)
     if isinstance(value, str):
         # Half an emoji, left where a text was cut, cannot be stored or printed.
         return (value if value.isascii() else value.encode(errors="ignore").decode()).strip() or None

@@ -26,13 +26,10 @@ def read_sheets(member: Member) -> dict[str, pl.DataFrame]:
 def _check_limits(archive: zipfile.ZipFile, label: str) -> None:
     parts = [info for info in archive.filelist if info.filename.endswith((".xml", ".rels"))]
     Allowance(label).spend(sum(info.file_size for info in parts), sum(info.compress_size for info in parts))
-    for info in parts:
-        content = archive.read(info)
-        if b"<!DOCTYPE" in content[:1000]:
-            raise ValueError("it declares XML entities")
+    for content in (archive.read(info) for info in parts if "worksheets/" in info.filename):
         # The library allocates every cell up to the farthest one, filled or not.
-        wide = set(re.findall(rb' r="([A-Z]{2,3})\d+"[^>/]*>', content)) or {b"Z"}
+        wide = set(re.findall(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>', content)) or {b"Z"}
         columns = max(sum((letter - 64) * 26**place for place, letter in enumerate(name[::-1])) for name in wide)
-        last_row = re.match(rb'<row r="(\d+)"', content[max(0, content.rfind(b'<row r="')) :])
+        last_row = re.compile(rb'<row r="(\d+)"').match(content, max(0, content.rfind(b'<row r="')))
         if last_row and columns * int(last_row[1]) > MOST_CELLS:
             raise BylineError(f"{label} has a sheet over the limit of {MOST_CELLS:,} cells. Save the posts as CSV.")

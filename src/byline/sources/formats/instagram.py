@@ -25,8 +25,8 @@ _FALSE = r"(?i)nein|non|não|nee|nie|нет|否|いいえ|아니요|hayır|tidak
 
 
 def _recognises(member: Member) -> bool:
-    is_list = member.shows(r'\A\s*\[\s*\{\s*"(?:media|title|creation_timestamp)"')
-    return member.shows(_NAMED_LIST) or (is_list and has_keys(member, "media", "creation_timestamp"))
+    is_posts = member.shows(r'\A\s*+\[?\s*\{\s*"(?:media|title|creation_timestamp)"')
+    return member.shows(_NAMED_LIST) or (is_posts and has_keys(member, "media", "creation_timestamp"))
 
 
 def _read(member: Member) -> Iterator[Outcome]:

@@ -28,6 +28,7 @@ _STRUCTURED = (
 )
 # An export with a mangled opening must not be read line by line, private posts and all.
 _CODE = r'"\w+"\s*:\s*["\[{\d]|</[\w:]+>'
+_HEADLESS_ROW = r"\d:\d\d(?:Z| UTC)?[,;]\S|\S[,;]\d{4}-\d\d-\d\d"
 _GRID_CHARACTERS = 60_000
 _CONTROL = "[\x00-\x08\x0e-\x19\x1c-\x1f]"
 _CHAT_LINE = r"^\u200e?\[?\d+[/.-]\d+[/.-]\d+,? \d+:\d\d[^\n]{0,12}(?:\]| -) [^:\n]{1,40}: "
@@ -38,9 +39,9 @@ def _recognises(member: Member) -> bool:
     if not head.strip() or member.suffix in _STRUCTURED or kind_of(member) != "delimited":
         return False
     count = head.strip().count("\n") + 1
-    if 2 * len(re.findall(f"{_CODE}|{_CHAT_LINE}|{_CONTROL}", head, re.MULTILINE)) > count:
+    if 2 * len(re.findall(f"{_CODE}|{_CHAT_LINE}|{_HEADLESS_ROW}|{_CONTROL}", head, re.MULTILINE)) > count:
         return False
-    return not member.shows(r"(?i)\A\s*<(?:[?!]|html)") and not is_table(member)
+    return not member.shows(r"(?i)\A\s*(?:<(?:[?!]|html)|(?:---|\+\+\+)\s+\w+ ?[:=])") and not is_table(member)
 
 
 def is_table(member: Member) -> bool:

@@ -51,6 +51,6 @@ FORMAT = Format(
     lambda member: has_keys(member, "orderedItems"),
     _read,
     posts_at=r"outbox\.json",
-    signs=r"(?:actor|outbox)\.json",
+    signs=r"actor\.json",
     if_missing="Give the archive that has outbox.json.",
 )

@@ -5,6 +5,7 @@ from typing import Any
 
 from byline.sources.audience import FLAG_COLUMNS, flagged
 from byline.sources.columns import plain_name
+from byline.sources.containers import FREE_BYTES
 from byline.sources.documents import BROKEN_LINE, documents_of_line, has_keys, records
 from byline.sources.export import Format, Outcome, each
 from byline.sources.files import check_size
@@ -24,6 +25,9 @@ def _read(member: Member) -> Iterator[Outcome]:
 def _streamed(member: Member) -> Iterator[Any]:
     """Line by line, since a dump expands to many times the memory that its posts take."""
     with member.open() as stream:
+        # A bomb shows itself in this much, which is far quicker to expand than to parse.
+        stream.read(FREE_BYTES + 1)
+    with member.open() as stream:
         while line := stream.readline(_LONGEST_LINE + 1):
             check_size(f"A line of {member.label}", len(line), _LONGEST_LINE)
             found = documents_of_line(line.decode(errors="replace").strip("\0"))
@@ -38,4 +42,6 @@ def _entry(record: dict[str, Any]) -> Outcome:
     return next(filter(None, reasons), None) or entry_of(record, body, record.get("created_utc"))
 
 
-FORMAT = Format("Reddit dump", lambda member: has_keys(member, "created_utc", "author", "selftext|body"), _read)
+FORMAT = Format(
+    "Reddit dump", lambda member: has_keys(member, "created_utc", "author", "subreddit", "selftext|body"), _read
+)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from byline.sources.audience import NOT_POSTS, NOT_PUBLIC, PAID, STARTER, UNPUBLISHED
+from byline.sources.audience import DAMAGED, NOT_POSTS, NOT_PUBLIC, PAID, STARTER, UNPUBLISHED
 from byline.sources.export import Entry, Format, Outcome, each
 from byline.sources.feed_xml import CDATA, repaired, root_tag
 from byline.sources.markup import Element, html_text
@@ -24,9 +24,7 @@ _SHORTCODE = (
 
 
 def _recognises(member: Member) -> bool:
-    return bool(root_tag(member)) and member.shows(
-        r"xmlns:\w+\s*=\s*[\"']https?://wordpress\.org/export/|<wp:wxr_version"
-    )
+    return bool(root_tag(member)) and member.shows(r"xmlns:\w+\s*=\s*[\"']https?://wordpress\.org/export/|<wp:\w+>")
 
 
 def _read(member: Member) -> Iterator[Outcome]:
@@ -81,6 +79,9 @@ def _person(element: Element) -> Entry:
 def _entry(item: Element, names: dict[str, str]) -> Outcome:
     fields = _fields(item)
     body = fields.get("encoded", "")
+    # A section that was never closed has swallowed the next item, which may be a private one.
+    if "</content:encoded>" in body or len(item.findall("{*}status")) > 1:
+        return DAMAGED
     if fields["post_type"] != "post":
         return NOT_POSTS
     if fields.get("post_password") or fields["status"] == "private":
