@@ -75,6 +75,10 @@ def test_a_draft_sees_neither_its_own_title_nor_undated_posts_before_a_date():
         Post("b", title="dated", time=week(1)),
     ]
     assert brief_for_draft("the draft\n", history, [], None, WEEKLY).earlier == ["dated", "undated"]
+    assert brief_for_draft("*The* [draft](https://example.org)", history, [], None, WEEKLY).earlier == [
+        "dated",
+        "undated",
+    ]
     assert brief_for_draft("the draft", history, [], week(2), WEEKLY).earlier == ["dated"]
 
 

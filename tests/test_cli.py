@@ -42,6 +42,27 @@ def test_bio_json_is_what_python_returns(run, places):
     assert set(suggestions[0].evidence["posts"]) <= {post.text for post in history}
 
 
+@pytest.mark.parametrize("options", [{"guidance": "none"}, {"guidance": "gradient"}, {"precision": "float32"}])
+def test_guidance_and_precision_can_be_chosen(run, places, options):
+    def first(*flags):
+        _, out, _ = run(
+            "bio", places["accounts"], "--author", "user3", "--model", places["bio_model"], "--json", *flags
+        )
+        return json.loads(out)["suggestions"][0]
+
+    chosen = first(*(f"--{name}={value}" for name, value in options.items()))
+    assert chosen["text"].startswith("I love")
+    assert chosen["score"] != first()["score"]
+    assert bool(chosen["evidence"]["topic_words"]) == (options != {"guidance": "none"})
+
+
+def test_an_unknown_guidance_or_precision_is_refused():
+    with pytest.raises(byline.BylineError, match="int8, float32"):
+        byline.Writer(precision="int4")
+    with pytest.raises(byline.BylineError, match="lift, gradient, none"):
+        byline.Writer().bios([], guidance="exact")
+
+
 @pytest.mark.parametrize("author", ["writer0", "writer1"])
 def test_a_piped_draft_gets_its_authors_habit_from_before_the_date(run, places, monkeypatch, author):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(DRAFT.encode())))

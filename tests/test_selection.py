@@ -8,8 +8,9 @@ from byline import Post
 from byline.bios.accounts import AccountReader
 from byline.bios.history import History
 from byline.bios.network import BioModel
-from byline.bios.selection import bounded_pool, cut_to_fit, ranked_shortlist, shortlist
+from byline.bios.selection import cut_to_fit, ranked_shortlist, shortlist
 from byline.bios.settings import BioSettings
+from byline.posts import evenly_spread
 
 
 def at_angles(*degrees):
@@ -51,7 +52,12 @@ def test_the_cut_counts_separators():
 
 
 def test_the_pool_spans_the_history_and_ends_on_the_newest_post():
-    assert bounded_pool([str(number) for number in range(1000)], 4) == ["249", "499", "749", "999"]
+    assert evenly_spread([str(number) for number in range(1000)], 4) == ["249", "499", "749", "999"]
+
+
+def test_a_very_long_history_keeps_the_shares_of_its_words():
+    uses = History.of([Post("honey")] * 24_000 + [Post("boats")] * 6_000).uses
+    assert uses == {"honey": 8_000, "boats": 2_000}
 
 
 def test_the_encoder_reads_posts_in_time_order_and_the_prompt_counts_towards_its_positions(backbones):

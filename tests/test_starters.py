@@ -167,7 +167,9 @@ def test_bios_for_test_accounts_are_about_their_own_posts(writer, shared_data):
 
 def test_headlines_for_test_posts_beat_their_first_words(writer, shared_data):
     posts = byline.read(shared_data / "headlines" / "tech_articles.parquet")
-    chosen = [post for post, split in zip(posts, split_by_time(posts), strict=True) if split == "test"][::60]
+    chosen = [post for post, split in zip(posts, split_by_time(posts), strict=True) if split == "test" and post.title][
+        ::60
+    ]
     written = [
         writer.headlines(post.text, history=posts, author=post.author, at=post.time, n=1)[0].text for post in chosen
     ]

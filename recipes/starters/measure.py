@@ -73,7 +73,7 @@ def measure_headlines(data: Path) -> None:
         posts = byline.read(data / "headlines" / f"{name}.parquet")
         histories, placed = by_author(posts), list(zip(posts, split_by_time(posts), strict=True))
         training += [f"{post.title}\n{post.text}" for post, split in placed if split == "train"]
-        chosen = Random(0).sample([post for post, split in placed if split == "test"], count)
+        chosen = Random(0).sample([post for post, split in placed if split == "test" and post.title], count)
         titles = [post.title for post in chosen]
         report(f"{name}: the first 12 words", [" ".join(post.text.split()[:12]) for post in chosen], titles)
         for given in ("the draft alone", "with history", "with history and trends"):

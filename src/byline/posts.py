@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from datetime import UTC, date, datetime
+from typing import TypeVar
 
 from byline.errors import BylineError, listing
 
+Item = TypeVar("Item")
 _BEFORE_ALL = datetime.min.replace(tzinfo=UTC)
 
 
@@ -47,6 +49,13 @@ class Post:
 def in_time_order(posts: Iterable[Post]) -> list[Post]:
     """Oldest first. Undated posts come before all others; they, and ties, keep the order given."""
     return sorted(posts, key=lambda post: post.time or _BEFORE_ALL)
+
+
+def evenly_spread(items: Sequence[Item], most: int) -> list[Item]:
+    """At most `most` of the items, at equal steps back from the last."""
+    if len(items) <= most:
+        return list(items)
+    return [items[(place + 1) * len(items) // most - 1] for place in range(most)]
 
 
 def by_author(posts: Iterable[Post]) -> dict[str | None, list[Post]]:

@@ -113,8 +113,9 @@ class Writer:
         limit = platform_named(platform).headline
         if author is not None and history is None:
             raise BylineError("--author picks one author from a history. Give --history too, or leave it out.")
-        own = [] if history is None else of_one_author(_posts(history, titles=True), author)
-        recent = [] if trends is None else _posts(trends, titles=True)
+        given = [] if history is None else _posts(history, titles=True)
+        own = [] if history is None else of_one_author(given, author)
+        recent = [] if trends is None else given if trends is history else _posts(trends, titles=True)
         settings = self._folder("headline").settings(HeadlineSettings)
         briefs = briefs_for_drafts(drafts, own, recent, None if at is None else to_utc(at), settings)
         for brief in briefs:

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from byline.bios.history import History
-from byline.bios.selection import bounded_pool, cut_to_fit, ranked_shortlist
+from byline.bios.selection import cut_to_fit, ranked_shortlist
 from byline.bios.sentences import SentenceEncoder
 from byline.bios.settings import BioSettings
 from byline.model.settings import Precision
 from byline.model.tokens import Tokens
+from byline.posts import evenly_spread
 
 
 class Account(NamedTuple):
@@ -26,7 +27,8 @@ class AccountReader:
         """Choose the posts that fit the encoder: by Algorithm 1 or, without selection, the newest."""
         settings, tokens = self._settings, self._tokens
         if self.embed:
-            pool = bounded_pool(history.texts, settings.pool_size)
+            # Algorithm 1 is quadratic.
+            pool = evenly_spread(history.texts, settings.pool_size)
             ranked = ranked_shortlist(self.embed(pool), settings.redundancy_threshold)
         else:
             pool = history.texts[-settings.pool_size :]

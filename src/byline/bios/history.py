@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import Self
 
 from byline.errors import BylineError
-from byline.posts import Post, in_time_order
+from byline.posts import Post, evenly_spread, in_time_order
 from byline.text.cleaning import clean, unhash
 from byline.text.words import content_words
 
+# More would hardly change the shares of a history's words.
+_MOST_POSTS = 10_000
 _MOST_CHARACTERS = 5_000
 _LEAST_POSTS = 3
 _LEAST_WORDS = 15
@@ -25,7 +27,7 @@ class History:
         """Posts with no word about anything, such as a bare link, are dropped."""
         texts: list[str] = []
         uses: Counter[str] = Counter()
-        for post in in_time_order(posts):
+        for post in evenly_spread(in_time_order(posts), _MOST_POSTS):
             whole = " - ".join(filter(None, (post.title, post.text)))
             text = unhash(clean(whole[:_MOST_CHARACTERS]))
             if words := content_words(text):

@@ -7,13 +7,6 @@ import numpy as np
 from byline.model.runtime import Floats
 
 
-def bounded_pool(texts: Sequence[str], size: int) -> list[str]:
-    """At most `size` posts, evenly spread back from the newest, since Algorithm 1 is quadratic."""
-    if len(texts) <= size:
-        return list(texts)
-    return [texts[(place + 1) * len(texts) // size - 1] for place in range(size)]
-
-
 def shortlist(similarity: Floats, threshold: float) -> list[int]:
     """Algorithm 1: take the most central post that remains, drop those too like it, and repeat."""
     remaining = np.ones(len(similarity), bool)

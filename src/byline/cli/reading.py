@@ -20,7 +20,7 @@ Columns = Annotated[
 
 
 def read_each(sources: Sequence[Path], dates: DateOrder | None, columns: list[str] | None) -> "list[PostsTable]":
-    hints = Hints(dates, dict(map(_field_and_column, columns or [])))
+    hints = Hints(dates, chosen_columns(columns))
     if not sources:
         if dates or columns:
             raise BylineError(
@@ -30,6 +30,10 @@ def read_each(sources: Sequence[Path], dates: DateOrder | None, columns: list[st
     from byline.sources.reading import read_sources
 
     return read_sources(sources, hints)
+
+
+def chosen_columns(columns: list[str] | None) -> dict[str, str]:
+    return dict(map(_field_and_column, columns or []))
 
 
 def _field_and_column(choice: str) -> tuple[str, str]:

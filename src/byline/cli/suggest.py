@@ -8,10 +8,11 @@ from typing import Annotated
 
 import typer
 
+from byline.bios.settings import Guidance
 from byline.cli.notes import flush_notes
 from byline.cli.reading import Columns, Dates, read_each
 from byline.errors import BylineError
-from byline.model.settings import Job
+from byline.model.settings import Job, Precision
 from byline.sources.drafts import read_draft
 from byline.suggestions.suggestion import Suggestion
 from byline.text.platforms import PLATFORMS
@@ -21,6 +22,7 @@ Author = Annotated[str | None, typer.Option(help="Whose posts to read, where the
 Platform = Annotated[str | None, typer.Option(help=f"Fit this platform's length limit: {', '.join(PLATFORMS)}.")]
 Count = Annotated[int, typer.Option("-n", help=f"How many suggestions, from 1 to {MOST_SUGGESTIONS}.")]
 Model = Annotated[str | None, typer.Option(help="A model folder or hub name, in place of the starter.")]
+Bits = Annotated[Precision, typer.Option(help="int8 is fastest on a CPU; float32 uses a GPU where there is one.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, with each suggestion's score, length and evidence.")]
 
 
@@ -35,11 +37,15 @@ def bio(
     as_json: AsJson = False,
     dates: Dates = None,
     columns: Columns = None,
+    guidance: Annotated[
+        Guidance | None, typer.Option(help="How to favour your topic's words. gradient is the paper's, and slower.")
+    ] = None,
+    precision: Bits = "int8",
 ) -> None:
     """Suggest profile bios from your posts."""
-    writer = _writer(model, "bio")
+    writer = _writer(model, "bio", precision)
     (table,) = read_each([source], dates, columns)
-    _print(writer.bios(table.posts(author), author=author, platform=platform, n=n), as_json)
+    _print(writer.bios(table.posts(author), author=author, platform=platform, n=n, guidance=guidance), as_json)
 
 
 def headline(
@@ -54,9 +60,10 @@ def headline(
     as_json: AsJson = False,
     dates: Dates = None,
     columns: Columns = None,
+    precision: Bits = "int8",
 ) -> None:
     """Suggest headlines for a draft."""
-    writer, text = _writer(model, "headline"), read_draft(draft)
+    writer, text = _writer(model, "headline", precision), read_draft(draft)
     paths = list(dict.fromkeys(filter(None, (history, trends))))
     tables = dict(zip(paths, read_each(paths, dates, columns), strict=True))
     own = None if history is None else tables[history].posts(author)
@@ -65,10 +72,10 @@ def headline(
     _print(suggestions, as_json)
 
 
-def _writer(model: str | None, job: Job) -> Writer:
+def _writer(model: str | None, job: Job, precision: Precision) -> Writer:
     if model is None:
-        return Writer()
-    writer = Writer(model)
+        return Writer(precision=precision)
+    writer = Writer(model, precision=precision)
     if job not in writer.own_jobs:
         raise BylineError(f"{model} is not a {job} model. Give one that `byline train {job}` wrote.")
     return writer

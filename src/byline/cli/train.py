@@ -1,18 +1,14 @@
 """`byline train`."""
 
 import logging
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from byline.cli.reading import Columns, Dates, read_each
+from byline.cli.reading import Columns, Dates, chosen_columns
 from byline.errors import BylineError
 from byline.model.settings import Job
-from byline.sources.hints import DateOrder
 from byline.training import run
 from byline.training.presets import PARTS, choose_settings
 
@@ -41,34 +37,20 @@ def train(
     # Checked here, since a name such as "minutes" would collide with an argument below.
     choose_settings(job, preset, (), changes)
     parts = [part.strip() for listed in without or [] for part in listed.split(",")]
-    with _settled(corpus, dates, columns) as paths:
-        run.train(
-            job,
-            paths,
-            output,
-            profiles=profiles,
-            preset=preset,
-            without=parts,
-            minutes=minutes,
-            overwrite=overwrite,
-            **changes,
-        )
+    run.train(
+        job,
+        corpus,
+        output,
+        profiles=profiles,
+        preset=preset,
+        without=parts,
+        minutes=minutes,
+        overwrite=overwrite,
+        dates=dates,
+        columns=chosen_columns(columns),
+        **changes,
+    )
     log.info("Saved. Use it with: byline %s ... --model %s", job, output)
-
-
-@contextmanager
-def _settled(corpus: list[Path], dates: DateOrder | None, columns: list[str] | None) -> Iterator[list[Path]]:
-    """Training takes paths, so a corpus that needs options is handed over as a posts table of the same name."""
-    if not dates and not columns:
-        yield corpus
-        return
-    from byline.sources.saving import write_table
-
-    with tempfile.TemporaryDirectory() as scratch:
-        paths = [Path(scratch, str(place), f"{source.stem}.parquet") for place, source in enumerate(corpus)]
-        for table, path in zip(read_each(corpus, dates, columns), paths, strict=True):
-            write_table(table.frame(), path)
-        yield paths
 
 
 def _name_and_value(change: str) -> tuple[str, str | None]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import NamedTuple
 
 from byline.errors import BylineError
@@ -11,9 +12,10 @@ from byline.headlines.settings import HeadlineSettings
 from byline.headlines.style import EarlierHeadlines
 from byline.posts import Post, by_author, by_community, in_time_order
 from byline.text.cleaning import clean
-from byline.text.words import content_words
+from byline.text.words import content_words, words
 
 _MOST_CHARACTERS = 50_000
+_OPENING_CHARACTERS, _OPENING_WORDS = 300, 3
 
 
 class Brief(NamedTuple):
@@ -51,7 +53,13 @@ def briefs_for_drafts(
             source = [replace(post, time=datetime(2000, 1, 1, tzinfo=UTC)) for post in source]
         buzzwords = Buzzwords(source, settings).at(at)
     # A history that holds the draft itself would hand the model its present title.
-    return [Brief(draft_text(draft), style.before(at, but_for=draft.strip()), buzzwords) for draft in drafts]
+    return [Brief(draft_text(draft), style.before(at, partial(_is_same_text, draft)), buzzwords) for draft in drafts]
+
+
+def _is_same_text(draft: str, text: str) -> bool:
+    """By their words, since one may have kept its markup. Their openings spare reading most texts whole."""
+    ours, theirs = (words(clean(each[:_OPENING_CHARACTERS]))[:_OPENING_WORDS] for each in (draft, text))
+    return ours == theirs and words(draft_text(draft)) == words(draft_text(text))
 
 
 class CorpusBriefs:

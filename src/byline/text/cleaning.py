@@ -13,6 +13,7 @@ ADDRESS = regex.compile(
     r"|(?<![a-z0-9_])@\w+(?:[.@-]\w+)*",
     regex.IGNORECASE,
 )
+_IN_EVERY_ADDRESS = ("://", "www.", "<", "@")
 _MARKDOWN_LINK = regex.compile(r"!?\[([^\[\]]{0,300})\]\([^()\s]{0,2000}\)")
 # Without its semicolon, "&not" in "this&nothing" is no entity.
 _ENTITY = regex.compile(r"&#?\w{1,10};")
@@ -23,7 +24,10 @@ _HASH_SIGN = regex.compile(r"(?<![\w&])#(?=\p{L})")
 def clean(text: str) -> str:
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     text = _MARKDOWN_LINK.sub(r"\1", _INVISIBLE.sub(" ", text))
-    return " ".join(unicodedata.normalize("NFC", ADDRESS.sub(" ", text)).split())
+    # Looking for an address takes most of the time, and few texts can hold one.
+    if any(map(text.lower().__contains__, _IN_EVERY_ADDRESS)):
+        text = ADDRESS.sub(" ", text)
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def unhash(text: str) -> str:

@@ -13,7 +13,8 @@ from byline.errors import BylineError
 from byline.headlines.settings import HeadlineSettings
 from byline.model.folder import check_destination, write_folder
 from byline.model.settings import Job, Settings
-from byline.sources import read, read_profiles
+from byline.sources import read_profiles
+from byline.sources.hints import DateOrder, Hints
 from byline.text.words import main_script
 from byline.training.corpus import bio_examples, headline_examples
 from byline.training.presets import choose_settings
@@ -33,6 +34,8 @@ def train(
     without: Iterable[str] = (),
     minutes: float | None = None,
     overwrite: bool = False,
+    dates: DateOrder | None = None,
+    columns: Mapping[str, str] | None = None,
     **changes: Any,
 ) -> Path:
     """Train a model on one or more tables of posts, and return its folder.
@@ -40,6 +43,7 @@ def train(
     Bios also need `profiles`, a table of `author` and `bio`. `without` names parts to switch off, and any other
     keyword changes the setting of that name, such as `backbone` or `seed`. A run that was interrupted continues from
     `<output>.checkpoint`, and `minutes` counts the time that it had already used.
+    `dates` and `columns` settle an ambiguous corpus, as in `read`.
     """
     settings = _with_absolute_folders(choose_settings(job, preset, without, changes))
     if minutes is not None and not minutes > 0:
@@ -49,7 +53,9 @@ def train(
     folder = Path(output).expanduser().resolve()
     check_destination(folder, overwrite=overwrite)
     paths = [Path(path) for path in ([corpus] if isinstance(corpus, str | os.PathLike) else corpus)]
-    corpora = [read(path) for path in paths]
+    from byline.sources.reading import read_sources
+
+    corpora = [table.posts() for table in read_sources(paths, Hints(dates, columns or {}))]
     bios = {} if profiles is None else read_profiles(profiles)
     fingerprint = _fingerprint(settings, *(post for posts in corpora for post in posts), bios)
     checkpoint = folder.with_name(folder.name + ".checkpoint")
