@@ -38,13 +38,19 @@ def _bio_examples() -> list[BioExample]:
     return [BioExample(str(row), history, [text(15, row)]) for row, history in enumerate(histories)]
 
 
-def byline_loop(job: Job, scratch: Path) -> Work:
+def byline_loop(job: Job, scratch: Path, *, bfloat16: bool = True) -> Work:
+    """Without `bfloat16`, it runs as on a CPU that lacks it."""
+    import torch
+
     from byline.headlines.network import HeadlineModel
     from byline.training.bio_stages import joint_stage, new_bio_model
     from byline.training.checkpoint import StageRecord
     from byline.training.headline_stages import writing_stage
     from byline.training.loop import Trainer
 
+    if not bfloat16:
+        lacking = {**torch.cpu.get_capabilities(), "avx512_bf16": False}
+        torch.cpu.get_capabilities = lambda: lacking
     if job == "bio":
         examples = _bio_examples()
         model = new_bio_model(SETTINGS[job], examples)

@@ -81,6 +81,7 @@ def races(scratch: Path) -> dict[str, Race]:
     for job, settings in learning.SETTINGS.items():
         loops = {
             "Byline": partial(learning.byline_loop, job, scratch),
+            "Byline, without bfloat16": partial(learning.byline_loop, job, scratch, bfloat16=False),
             "transformers and peft": partial(learning.plain_loop, job, bfloat16=False),
             "transformers and peft, bfloat16": partial(learning.plain_loop, job, bfloat16=True),
         }

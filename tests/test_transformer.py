@@ -1,7 +1,5 @@
 """The network's one definition against transformers' and peft's."""
 
-from copy import deepcopy
-
 import numpy as np
 import pytest
 import torch
@@ -9,6 +7,7 @@ from networks import forced, lively, runtime_of, sources_of
 from peft import LoraConfig, inject_adapter_in_model
 from transformers import AutoModelForSeq2SeqLM
 
+from byline.model import frozen, transformer
 from byline.model.adapters import ADAPTED_LAYERS
 from byline.model.decoding import PlainDecoding, encode
 from byline.model.settings import Settings
@@ -41,15 +40,24 @@ def test_losses_and_gradients_equal_those_of_transformers_with_peft(backbones, n
     torch.testing.assert_close(gradients(backbone.model), gradients(stock), atol=1e-4, rtol=1e-4)
 
 
-def test_bfloat16_gradients_point_the_same_way(backbones):
-    def direction(backbone, narrow):
-        with torch.autocast("cpu", torch.bfloat16, enabled=narrow):
+@pytest.mark.parametrize("narrow", [torch.bfloat16, torch.int8])
+def test_narrow_gradients_point_the_same_way(backbones, monkeypatch, narrow):
+    def direction(dtype):
+        backbone = lively(Settings(backbone=backbones["bart"]))
+        monkeypatch.setattr(frozen, "fastest_type", lambda _: dtype)
+        with frozen.mixed_precision(backbone.device):
             losses = backbone.token_losses(backbone.encode(sources_of(backbone.tokens, TEXTS)), TARGETS)
         losses.sum().backward()
         return torch.cat([gradient.flatten() for gradient in gradients(backbone).values()])
 
-    backbone = lively(Settings(backbone=backbones["bart"]))
-    assert 0.99 < torch.cosine_similarity(direction(deepcopy(backbone), True), direction(backbone, False), 0) < 1
+    ours, exact = direction(narrow), direction(torch.float32)
+    assert 0 < (ours - exact).norm() < 0.1 * exact.norm()
+
+
+def test_dropout_keeps_its_share_and_the_mean():
+    torch.manual_seed(0)
+    dropped = transformer._dropped(torch.nn.Module(), torch.ones(333, 301), 0.1)
+    assert ((dropped == 0).float().mean(), dropped.mean()) == pytest.approx((0.1, 1.0), abs=0.005)
 
 
 def test_dropout_acts_only_in_training(backbones):

@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
+from byline.model.frozen import Frozen, frozen
+
 ADAPTED_LAYERS = ["q_proj", "k_proj", "v_proj", "out_proj", "fc1", "fc2"]
 _SCALE = 2.0
 
@@ -27,18 +29,12 @@ class AdaptedLinear(nn.Module):
         nn.init.zeros_(up.weight)
         self.lora_A: Any = nn.ModuleDict({"default": down})
         self.lora_B: Any = nn.ModuleDict({"default": up})
-        self._narrow: Tensor | None = None
 
     def merged_weight(self) -> Tensor:
         return self.base_layer.weight.addmm(self.lora_B.default.weight, self.lora_A.default.weight, alpha=_SCALE)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        weight: Tensor = self.base_layer.weight
-        if torch.is_autocast_enabled(inputs.device.type):
-            # Autocast would convert a frozen weight again at every call.
-            if self._narrow is None:
-                self._narrow = weight.to(torch.get_autocast_dtype(inputs.device.type))
-            weight = self._narrow
+        weight = frozen(self.base_layer.weight)
         parts = (inputs.flatten(0, -2), self.base_layer.bias, self.lora_A.default.weight, self.lora_B.default.weight)
         outputs = _Adapted.apply(weight, *(part.to(weight.dtype) for part in parts))  # type: ignore[no-untyped-call]
         return torch.unflatten(outputs, 0, inputs.shape[:-1])
@@ -48,15 +44,16 @@ class _Adapted(torch.autograd.Function):
     """Both ways, the adapter's product is added in place to the frozen weight's."""
 
     @staticmethod
-    def forward(context: Any, weight: Tensor, inputs: Tensor, bias: Tensor, down: Tensor, up: Tensor) -> Tensor:
+    def forward(context: Any, weight: Frozen, inputs: Tensor, bias: Tensor, down: Tensor, up: Tensor) -> Tensor:
         narrow = linear(inputs, down) * _SCALE
-        context.save_for_backward(weight, inputs, down, up, narrow)
-        return linear(inputs, weight, bias).addmm_(narrow, up.T)
+        context.weight = weight
+        context.save_for_backward(inputs, down, up, narrow)
+        return weight.forward(inputs, bias).addmm_(narrow, up.T)
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
-        weight, inputs, down, up, narrow = context.saved_tensors
+        inputs, down, up, narrow = context.saved_tensors
         (of_outputs,) = gradients
         of_narrow = of_outputs @ up * _SCALE
-        of_inputs = (of_outputs @ weight).addmm_(of_narrow, down) if context.needs_input_grad[1] else None
+        of_inputs = context.weight.backward(of_outputs).addmm_(of_narrow, down) if context.needs_input_grad[1] else None
         return None, of_inputs, None, of_narrow.T @ inputs, (narrow.T @ of_outputs).T

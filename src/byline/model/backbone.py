@@ -7,15 +7,15 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, linear
-from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModelForSeq2SeqLM
 
 from byline.errors import BylineError
 from byline.model import transformer
 from byline.model.adapters import adapt
+from byline.model.frozen import frozen_linear
 from byline.model.hub import load_pretrained, load_tokenizer
 from byline.model.settings import Settings
-from byline.model.tensors import padded
+from byline.model.tensors import padded, stacked
 from byline.model.tokens import Tokens
 
 _FAMILY = ("bart", "mbart")
@@ -82,7 +82,7 @@ class Backbone(nn.Module):
         slots = torch.arange(tokens.shape[1], device=device)
         back = slots[:, None] - slots
         blocked = transformer.blocking((back >= 0) & (back <= places[:, None, :, None]))
-        memory = transformer.project(transformer.cross_attentions(self.decoder), pad_sequence(list(states), True))
+        memory = transformer.project(transformer.cross_attentions(self.decoder), stacked(states))
         cross = transformer.attending_to(self.decoder, memory, padding_of(states))
         hidden = transformer.decode(self.decoder, tokens, places, blocked, [], cross).hidden
         labels = torch.tensor([token for own in targets for target in own for token in target], device=device)
@@ -94,7 +94,8 @@ class Backbone(nn.Module):
         return cross_entropy(self.logits(hidden), labels, reduction="none")
 
     def logits(self, hidden: Tensor) -> Tensor:
-        return linear(hidden, self.model.lm_head.weight, self.model.final_logits_bias[0]).float()
+        product = frozen_linear if self._lora_rank else linear
+        return product(hidden, self.model.lm_head.weight, self.model.final_logits_bias[0]).float()
 
     def _adapt(self, module: nn.Module) -> None:
         if self._lora_rank:
@@ -114,8 +115,8 @@ def conditioned_states(
 
 def padding_of(states: Sequence[Tensor]) -> Tensor:
     """The attention term that hides the padding which these states get in a batch."""
-    zeros = [torch.zeros(len(own), device=own.device) for own in states]
-    return pad_sequence(zeros, batch_first=True, padding_value=-torch.inf)[:, None, None]
+    zeros = [torch.zeros(len(own), 1, device=own.device) for own in states]
+    return stacked(zeros, -torch.inf).mT[:, None]
 
 
 def _load_config(settings: Settings) -> Any:

@@ -11,12 +11,11 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from byline.model.backbone import padding_of
 from byline.model.decoding import Input, Prediction
 from byline.model.runtime import Integers, Runtime
-from byline.model.tensors import padded
+from byline.model.tensors import padded, stacked
 from byline.model.torch_runtime import TorchRuntime
 from byline.model.transformer import cross_attentions
 
@@ -45,7 +44,7 @@ class GuidedDecoding:
 
     def __init__(self, runtime: TorchRuntime, inputs: Sequence[Input], guidance: GradientGuidance) -> None:
         self._runtime, self._guidance, self._step = runtime, guidance, runtime.modules["step"]
-        self._states = pad_sequence([each.states for each in inputs], batch_first=True)
+        self._states = stacked([each.states for each in inputs])
         self._padding = padding_of([each.states for each in inputs])
         self._words, self._real = padded([each.topic_tokens for each in inputs], 0, runtime.device)
         # Each is [items, beams, heads, tokens so far, head width].

@@ -16,3 +16,9 @@ def padded(rows: Sequence[Sequence[int]], fill: int, device: torch.device) -> tu
     values = torch.tensor([[*row, *[fill] * (longest - len(row))] for row in rows], dtype=torch.long, device=device)
     lengths = torch.tensor([len(row) for row in rows], device=device)
     return values, torch.arange(longest, device=device) < lengths[:, None]
+
+
+def stacked(texts: Sequence[Tensor], fill: float = 0.0) -> Tensor:
+    """Tensors of [length, width] as one. The gradient of torch's pad_sequence copies the whole batch for each."""
+    longest = max(map(len, texts))
+    return torch.stack([torch.nn.functional.pad(text, (0, 0, 0, longest - len(text)), value=fill) for text in texts])

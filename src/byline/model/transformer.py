@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import dropout, scaled_dot_product_attention
+from torch.nn.functional import scaled_dot_product_attention
 
 # A layer's number and its queries, [groups, heads, tokens, head width], to the mixed values and the weights.
 CrossAttention = Callable[[int, Tensor], tuple[Tensor, Tensor]]
@@ -138,7 +138,12 @@ def _finished(stack: Any, hidden: Tensor) -> Tensor:
 
 
 def _dropped(module: Any, values: Tensor, rate: float) -> Tensor:
-    return dropout(values, rate) if rate and module.training else values
+    if not (rate and module.training):
+        return values
+    # On a CPU, torch's dropout draws a random number for each value, on one thread. One draw is enough for four.
+    draws = torch.empty(-(-values.numel() // 4), dtype=torch.int64, device=values.device).random_(-(2**63), None)
+    kept = draws.view(torch.int16)[: values.numel()].view(values.shape) >= int(rate * 2**16) - 2**15
+    return values * kept / (1 - rate)
 
 
 def _by_head(attention: Any, values: Tensor) -> Tensor:

@@ -8,7 +8,7 @@ import logging
 import math
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from random import Random
@@ -19,6 +19,7 @@ import torch
 from torch import Tensor, nn
 
 from byline.errors import BylineError
+from byline.model.frozen import mixed_precision
 from byline.model.weights import assign, learned
 from byline.training.checkpoint import (
     StageRecord,
@@ -110,7 +111,7 @@ class Trainer:
         self._model.train()
         losses = []
         for part in chunks(batch, settings.micro_batch_size):
-            with _mixed_precision(self._model):
+            with mixed_precision(next(self._model.parameters()).device):
                 loss = stage.loss(part, random)
             (loss * len(part) / len(batch)).backward()
             losses.append(loss.item())
@@ -173,13 +174,3 @@ def _training_only(model: nn.Module, stage: Stage[Example]) -> Iterator[None]:
     finally:
         for parameter in frozen:
             parameter.requires_grad_(True)
-
-
-def _mixed_precision(model: nn.Module) -> AbstractContextManager[Any]:
-    """bfloat16 where the hardware has it. Emulated, it is slower than 32 bits."""
-    device = next(model.parameters()).device.type
-    if device == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    return torch.autocast(device, dtype=torch.bfloat16, enabled=native)
