@@ -38,7 +38,9 @@ def test_an_unpacked_export_gives_its_public_posts_and_counts_the_rest(name, tmp
     caplog.set_level("INFO")
     files, posts, left_out = EXPORTS[name]
     assert ordered(byline.read(write(tmp_path, files))) == ordered(posts)
-    counted = caplog.text.partition(f"read {len(posts)} posts, and left out ")[2].partition(".")[0]
+    counted = caplog.text.partition(f"read {len(posts)} post{'s' * (len(posts) > 1)}, and left out ")[2].partition(".")[
+        0
+    ]
     assert sorted(counted.split(", ")) == sorted(left_out.split(", "))
 
 
@@ -201,3 +203,10 @@ def test_the_sample_exports(shared_data):
         assert len(posts) == count, path
         assert all(phrase in text for phrase in row["must_appear"].split("|")), path
         assert not any(phrase in text for phrase in row["must_not_appear"].split("|")), path
+
+
+@pytest.mark.parametrize("opening", ["// saved today", 'd": "the first line lost its start"}'])
+def test_json_lines_with_a_broken_first_line_keep_their_format(tmp_path, opening):
+    files, posts, _ = exports.xiaohongshu()
+    write(tmp_path, {"notes.jsonl": f"{opening}\n{next(iter(files.values()))}"})
+    assert byline.read(tmp_path / "notes.jsonl") == posts

@@ -173,17 +173,17 @@ def test_a_full_disk_leaves_the_old_table(run, tmp_path, monkeypatch):
     "command",
     ["bio a.csv", "headline draft --history a.csv", "headline draft --trends a.csv", "train headline a.csv -o m"],
 )
-def test_every_command_takes_the_options_that_settle_a_source(run, tmp_path, monkeypatch, command):
+def test_every_command_takes_the_options_that_settle_a_source(run, tmp_path, monkeypatch, caplog, command):
     given = []
     monkeypatch.chdir(write(tmp_path, {"a.csv": "Notes,Date\nBees,01/02/2026\n", "draft": "Bees"}))
     monkeypatch.setattr(byline.Writer, "bios", lambda _, history, **options: given.extend(history) or [])
     monkeypatch.setattr(
         byline.Writer, "headlines", lambda *_, history, trends, **options: given.extend(history or trends) or []
     )
-    monkeypatch.setattr(training, "train", lambda job, paths, *_, **options: given.extend(byline.read(paths[0])))
-    status, _, err = run(*command.split(), "--column", "text=Notes", "--dates", "month-first")
+    monkeypatch.setattr(training, "headline_examples", lambda corpora, _: given.extend(*corpora) or sys.exit(0))
+    status, _, _ = run(*command.split(), "--column", "text=Notes", "--dates", "month-first")
     assert (status, given) == (0, [Post("Bees", time="2026-01-02")])
-    assert "a.csv: read 1 posts, and left out none." in err
+    assert "a.csv: read 1 post, and left out none." in caplog.text
 
 
 def test_a_parser_is_imported_only_when_its_format_is_met(examples):

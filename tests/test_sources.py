@@ -131,7 +131,7 @@ def test_private_posts_and_reposts_are_never_read(read, caplog, column, public, 
     caplog.set_level("INFO")
     rows = [{"text": "open", column: public}, {"text": "secret", column: hidden}, {"text": "RT @bob: his words"}]
     assert read(json.dumps(rows)) == [Post("open")]
-    assert "read 1 posts, and left out" in caplog.text
+    assert "read 1 post, and left out" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,10 @@ class BylineError(Exception):
     """A mistake that the user can mend. The message names the cause and the remedy."""
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def listing(names: Iterable[str], most: int = 20) -> str:
     """Names for a message, cut short where there are many."""
     every = list(names)

@@ -26,4 +26,6 @@ def sentence_network(name: str) -> Network:
     )
     tokens = Tokens.of(tokenizer, encoder.config)
     ids = example_ids(tokens).repeat(2, 1)
-    return Network(name, tokens, {"embed": Program(_MeanPooled(encoder).eval(), (ids, torch.ones_like(ids)))})
+    # In 32 bits, since Algorithm 1 is greedy: one rounded similarity changes every later choice of post.
+    program = Program(_MeanPooled(encoder).eval(), (ids, torch.ones_like(ids)), int8=False)
+    return Network(name, tokens, {"embed": program})

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from byline.cli.reading import Columns, Dates, read_each
+from byline.errors import counted
 from byline.posts import author_called
 
 log = logging.getLogger(__name__)
@@ -37,4 +38,4 @@ def import_posts(
     write_table(rows, output)
     authors, repeats = rows["author"].drop_nulls().n_unique(), sum(map(len, tables)) - rows.height
     by = f" by {authors:,} authors" if authors > 1 else ""
-    log.info("Wrote %s posts%s to %s. Repeats dropped: %s.", f"{rows.height:,}", by, output, f"{repeats:,}")
+    log.info("Wrote %s%s to %s. Repeats dropped: %s.", counted(rows.height, "post"), by, output, f"{repeats:,}")

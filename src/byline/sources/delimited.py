@@ -11,11 +11,11 @@ import polars as pl
 
 from byline.sources.audience import PRIVACY_COLUMNS
 from byline.sources.columns import Names, count_known, plain_name
+from byline.sources.documents import JSON_KEY
 from byline.sources.files import MOST_BYTES
 from byline.sources.members import Member
 
 LINES_SEARCHED_FOR_HEADER = 20
-JSON_KEY = r'"\w+"\s*:'
 _SEPARATORS = ",;\t|"
 _LONGEST_HEADER = 20_000
 

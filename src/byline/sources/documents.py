@@ -13,6 +13,7 @@ from byline.sources.members import Member
 # Stands for a line of JSON Lines that cannot be parsed. No reader can make a post of it.
 BROKEN_LINE = object()
 
+JSON_KEY = r'"\w+"\s*:'
 _DECODER = json.JSONDecoder(strict=False)
 _OPENING = r'\A\s*(?:\{\s*(?:["\'}]|\Z)|\[\s*(?:[{"\[\]]|(?:null|-?\d+)\s*,|\Z))'
 _GAP = re.compile(r"[\s\ufeff\x1a;,]*")
@@ -21,7 +22,8 @@ _STREAMED_FROM = 10**7
 
 
 def is_json(member: Member) -> bool:
-    return member.shows(_OPENING)
+    """Where the opening is damaged, the name decides, so that the rest is still read by its own format's rules."""
+    return member.shows(_OPENING) or (member.suffix in (".json", ".jsonl", ".ndjson", ".js") and member.shows(JSON_KEY))
 
 
 def has_keys(member: Member, *keys: str) -> bool:

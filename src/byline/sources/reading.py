@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from byline.errors import BylineError, listing
+from byline.errors import BylineError, counted, listing
 from byline.sources.columns import POST_COLUMNS, PROFILE_COLUMNS, place_of, with_chosen
 from byline.sources.containers import files_at
 from byline.sources.export import posts_of_export
@@ -57,7 +57,7 @@ def _read_source(path: Path, hints: Hints, headers: list[list[str]]) -> tuple[Po
         why = f"has no public posts (left out: {reasons})" if reasons else "is empty: it holds no posts"
         raise BylineError(f"{path} {why}. Give a source with posts of your own that anyone can read.")
     kinds = f" ({listing(form.name for form in found.exports)})" if found.exports else ""
-    note = f"{path.name or path}{kinds}: read {len(table):,} posts, and left out {reasons or 'none'}."
+    note = f"{path.name or path}{kinds}: read {counted(len(table), 'post')}, and left out {reasons or 'none'}."
     if others := len(passed_over) + found.passed_over:
         note += f" Other files passed over: {others:,}."
     caveats = [form.caveat for form in found.exports] + [f"One {form.name} lacks its posts." for form in found.lacking]

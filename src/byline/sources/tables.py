@@ -27,8 +27,7 @@ def kind_of(member: Member) -> Kind:
         return "parquet"
     if member.start.startswith(b"PK\x03\x04"):
         return "workbook"
-    has_damaged_opening = member.suffix in (".json", ".jsonl", ".js") and member.shows(delimited.JSON_KEY)
-    return "json" if has_damaged_opening or documents.is_json(member) else "delimited"
+    return "json" if documents.is_json(member) else "delimited"
 
 
 def has_columns(member: Member, *names: str) -> bool:
