@@ -9,6 +9,7 @@ from byline.bios.accounts import AccountReader
 from byline.bios.history import History
 from byline.bios.network import BioModel
 from byline.bios.selection import cut_to_fit, ranked_shortlist, shortlist
+from byline.bios.sentences import SentenceEncoder
 from byline.bios.settings import BioSettings
 from byline.posts import evenly_spread
 
@@ -70,3 +71,10 @@ def test_the_encoder_reads_posts_in_time_order_and_the_prompt_counts_towards_its
     assert model.backbone.tokens.decode(account.source) == "sail mast tide flour oven crust"
     assert model.encode([account])[0][0].shape == (16, 32)
     assert account.history.uses["hive"] == 1
+
+
+def test_exported_embeddings_equal_pytorchs_whatever_the_padding(backbones):
+    texts = ["hive", "sail mast harbour tide anchor keel", "flour oven"]
+    fast, exact = (SentenceEncoder(backbones["sentences"], precision) for precision in ("int8", "float32"))
+    np.testing.assert_allclose(fast(texts), np.concatenate([exact([text]) for text in texts]), atol=1e-5)
+    assert not np.allclose(*fast(texts[:2]), atol=1e-2)

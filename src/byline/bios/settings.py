@@ -35,7 +35,7 @@ class BioSettings(Settings):
     guidance: Guidance = "lift"
     guide_words: NonNegativeInt = 30
     guide_with_own_words: bool = True
-    guidance_lift: NonNegativeFloat = 1.0  # What a plausible topic word's logit gains.
+    guidance_lift: NonNegativeFloat = 2.0  # What a plausible topic word's logit gains.
     guidance_step: NonNegativeFloat = 0.08  # Eq. 9's alpha.
     guidance_gamma: NonNegativeFloat = 1.5
     guidance_iterations: PositiveInt = 1
