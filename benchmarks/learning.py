@@ -55,6 +55,10 @@ def byline_loop(job: Job, scratch: Path, *, bfloat16: bool = True) -> Work:
         examples = _bio_examples()
         model = new_bio_model(SETTINGS[job], examples)
         stage = joint_stage(model, examples, [])
+        # An account's posts are selected once, when it is first met. The plain loop is handed them too.
+        with torch.no_grad():
+            model.eval()
+            stage.score(examples)
     else:
         model = HeadlineModel(SETTINGS[job])
         stage = writing_stage(model, _headline_examples(), [])
