@@ -1,10 +1,14 @@
 """Exported 8-bit graphs against the PyTorch modules that they came from."""
 
+import shutil
+
 import numpy as np
 import pytest
 import torch
 from networks import forced, inputs_of, lively, network_of, runtime_of, sources_of
 
+from byline import BylineError
+from byline.bios.sentences import SentenceEncoder
 from byline.model import onnx_runtime
 from byline.model.decoding import PlainDecoding, encode
 from byline.model.programs import Network, Program
@@ -64,6 +68,24 @@ def test_a_product_of_the_largest_values_or_of_zeros_is_right(backbones, monkeyp
     rows = np.array([[1.0], [0.0], [-3e4], [1e-6]], np.float32).repeat(64, axis=1)
     (sums,) = open_runtime("sum", lambda: network, "int8").run("sum", rows)
     np.testing.assert_allclose(sums, 64 * rows[:, :16], rtol=1e-5)
+
+
+def test_a_network_that_cannot_be_traced_names_the_way_round(backbones):
+    class Branching(torch.nn.Module):
+        def forward(self, rows):
+            return [rows if rows.sum() > 0 else -rows]
+
+    tokens = lively(Settings(backbone=backbones["bart"])).tokens
+    network = Network(backbones["bart"], tokens, {"branch": Program(Branching(), (torch.ones(2),))})
+    with pytest.raises(BylineError, match="--precision float32"):
+        open_runtime("branch", lambda: network, "int8")
+
+
+def test_a_runtime_outlives_its_cache(tmp_path, monkeypatch, backbones):
+    monkeypatch.setenv("BYLINE_CACHE", str(tmp_path))
+    encoder = SentenceEncoder(backbones["sentences"], "int8")
+    shutil.rmtree(tmp_path / "prepared")
+    assert np.linalg.norm(encoder(["hive honey"])) == pytest.approx(1)
 
 
 @pytest.mark.parametrize(

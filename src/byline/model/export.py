@@ -12,6 +12,7 @@ import onnx_ir as ir
 import torch
 from xxhash import xxh3_128_hexdigest
 
+from byline.errors import BylineError
 from byline.model.int8 import FUNCTIONS, OPSET, in_8_bits
 from byline.model.onnx_runtime import PROBE
 from byline.model.programs import Program
@@ -56,12 +57,15 @@ def _traced(program: Program) -> ir.Model:
     shapes: Any = torch.export.ShapesCollection()
     for tensor in program.example:
         shapes[tensor] = {axis: torch.export.Dim.AUTO for axis, size in enumerate(tensor.shape) if size > 1}
-    with torch.no_grad(), _quietly():
-        exported = torch.onnx.export(
-            torch.export.export(program.module.eval(), program.example, dynamic_shapes=shapes),
-            opset_version=OPSET,
-            verbose=False,
-        )
+    try:
+        with torch.no_grad(), _quietly():
+            traced = torch.export.export(program.module.eval(), program.example, dynamic_shapes=shapes)
+            exported = torch.onnx.export(traced, opset_version=OPSET, verbose=False)
+    # A sentence encoder may be of any architecture, and not all can be traced.
+    except RuntimeError as error:
+        raise BylineError(
+            f"This model cannot be exported to ONNX ({type(error).__name__}). Run it with --precision float32."
+        ) from error
     assert exported is not None
     # Stack traces would make up most of the file.
     for node in exported.model.graph:

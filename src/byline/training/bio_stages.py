@@ -90,7 +90,7 @@ def check_topics(topics: TopicModel, examples: Sequence[BioExample]) -> None:
 def joint_stage(model: BioModel, train: Sequence[BioExample], validation: Sequence[BioExample]) -> Stage[BioExample]:
     settings, topics = model.settings, model.topics
     # Made before any update, since loading draws random numbers that a resumed update would not expect.
-    read = AccountReader(settings, model.backbone.tokens, "float32" if model.backbone.device.type == "cuda" else "int8")
+    read = AccountReader(settings, model.backbone.tokens, "float32")
     accounts: dict[str, Account] = {}
 
     def losses(batch: Sequence[BioExample]) -> tuple[Tensor, Tensor]:
