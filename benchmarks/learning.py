@@ -1,11 +1,10 @@
 """The contenders at training: one update of the default preset, on the same examples."""
 
-from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from made_up import BACKBONE, text
+from made_up import BACKBONE, Work, text
 
 from byline import Post
 from byline.bios.history import History
@@ -14,7 +13,6 @@ from byline.headlines.settings import HeadlineSettings
 from byline.model.settings import Job
 from byline.training.corpus import BioExample, HeadlineExample, headline_examples
 
-Work = Callable[[int], object]
 SETTINGS = {"bio": BioSettings(), "headline": HeadlineSettings()}
 _UPDATES = 8
 

@@ -1,11 +1,13 @@
 """Seeded text for the benchmarks, shuffled from the examples' words. Each seed gives text that no cache has met."""
 
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from byline.headlines.briefs import Brief
 
+Work = Callable[[int], object]  # What is timed. It takes a seed.
 EXAMPLES = Path(__file__).parent.parent / "examples"
 BACKBONE = "facebook/bart-base"
 BEAMS = 4

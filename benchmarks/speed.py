@@ -20,11 +20,10 @@ from typing import NamedTuple
 import learning
 import using
 import writing
-from made_up import Size
+from made_up import Size, Work
 
 from byline.model.onnx_runtime import thread_count
 
-Work = Callable[[int], object]
 HEADLINE, BATCH, BIO = Size(1, 256, 16), Size(32, 256, 16), Size(1, 1024, 24)
 # Idle threads spin for a moment, and would take a core from the next contender.
 _PAUSE = 0.1

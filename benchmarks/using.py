@@ -3,16 +3,14 @@
 import csv
 import subprocess
 import sys
-from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from made_up import EXAMPLES, text
+from made_up import EXAMPLES, Work, text
 
 import byline
 from byline.model.settings import Job
 
-Work = Callable[[int], object]
 _DRAFT = EXAMPLES / "draft.md"
 
 

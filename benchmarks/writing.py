@@ -2,13 +2,13 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from made_up import BACKBONE, BEAMS, Size, brief, drafts
+from made_up import BACKBONE, BEAMS, Size, Work, brief, drafts
 
 import byline
 from byline.bios.accounts import Account
@@ -23,7 +23,6 @@ from byline.model.runtime import Floats, Integers, Runtime
 from byline.model.search import Decoder, beam_search
 from byline.model.settings import Settings
 
-Work = Callable[[int], object]
 _STARTERS = Path(byline.__file__).parent / "starters"
 
 

@@ -1,6 +1,6 @@
 """The one exception that callers need to catch."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 
 class BylineError(Exception):
@@ -16,3 +16,8 @@ def listing(names: Iterable[str], most: int = 20) -> str:
     every = list(names)
     rest = f" and {len(every) - most:,} more" if len(every) > most else ""
     return ", ".join(every[:most]) + rest
+
+
+def check_choice(kind: str, given: str, choices: Collection[str]) -> None:
+    if given not in choices:
+        raise BylineError(f"There is no {kind} called {given!r}. Choose from: {listing(choices, most=60)}.")

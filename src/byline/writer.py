@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, get_args
 
 from byline.bios.history import History
 from byline.bios.settings import Guidance
-from byline.errors import BylineError, listing
+from byline.errors import BylineError, check_choice
 from byline.headlines.briefs import briefs_for_drafts, check_draft
 from byline.headlines.settings import HeadlineSettings
 from byline.model.folder import ModelFolder
@@ -42,7 +42,7 @@ class Writer:
     """
 
     def __init__(self, *models: str | os.PathLike[str], precision: Precision = "int8") -> None:
-        _check_choice("precision", precision, get_args(Precision))
+        check_choice("precision", precision, get_args(Precision))
         self._precision = precision
         self._folders: dict[Job, ModelFolder] = {}
         for folder in map(ModelFolder.open, models):
@@ -63,7 +63,7 @@ class Writer:
         """Up to `n` different bios, best first, from one author's posts. `guidance` replaces the model's own kind."""
         _check_count(n)
         if guidance is not None:
-            _check_choice("guidance", guidance, get_args(Guidance))
+            check_choice("guidance", guidance, get_args(Guidance))
         limit = platform_named(platform).bio
         posts = History.of(of_one_author(_posts(history), author))
         posts.check_enough()
@@ -155,11 +155,6 @@ class Writer:
 def _check_count(n: int) -> None:
     if not isinstance(n, int) or not 1 <= n <= MOST_SUGGESTIONS:
         raise BylineError(f"Cannot write {n!r} suggestions. Ask for 1 to {MOST_SUGGESTIONS}.")
-
-
-def _check_choice(option: str, given: str, choices: Sequence[str]) -> None:
-    if given not in choices:
-        raise BylineError(f"There is no {option} called {given!r}. Choose from: {listing(choices)}.")
 
 
 def _enough(found: list[Suggestion], n: int) -> list[Suggestion]:

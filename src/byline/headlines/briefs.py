@@ -1,9 +1,9 @@
 """What the headline model is told about a post: its text, its author's earlier headlines and the buzzwords."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import partial
+from functools import cache
 from typing import NamedTuple
 
 from byline.errors import BylineError
@@ -53,13 +53,17 @@ def briefs_for_drafts(
             source = [replace(post, time=datetime(2000, 1, 1, tzinfo=UTC)) for post in source]
         buzzwords = Buzzwords(source, settings).at(at)
     # A history that holds the draft itself would hand the model its present title.
-    return [Brief(draft_text(draft), style.before(at, partial(_is_same_text, draft)), buzzwords) for draft in drafts]
+    return [Brief(draft_text(draft), style.before(at, _same_text_as(draft)), buzzwords) for draft in drafts]
 
 
-def _is_same_text(draft: str, text: str) -> bool:
+def _same_text_as(draft: str) -> Callable[[str], bool]:
     """By their words, since one may have kept its markup. Their openings spare reading most texts whole."""
-    ours, theirs = (words(clean(each[:_OPENING_CHARACTERS]))[:_OPENING_WORDS] for each in (draft, text))
-    return ours == theirs and words(draft_text(draft)) == words(draft_text(text))
+    opening, whole = _opening(draft), cache(lambda: words(draft_text(draft)))
+    return lambda text: _opening(text) == opening and words(draft_text(text)) == whole()
+
+
+def _opening(text: str) -> list[str]:
+    return words(clean(text[:_OPENING_CHARACTERS]))[:_OPENING_WORDS]
 
 
 class CorpusBriefs:

@@ -10,8 +10,8 @@ from torch import Tensor
 from torch.nn.functional import linear
 from torch.utils.weak import WeakIdKeyDictionary
 
-_LARGEST = 127
-_LEAST_SCALE = 1e-20
+from byline.model.tensors import rounded_rows
+
 _type: ContextVar[torch.dtype] = ContextVar("type", default=torch.float32)
 # Autocast would convert a frozen weight again at every call.
 _converted: Any = WeakIdKeyDictionary()
@@ -76,7 +76,7 @@ class _Floating:
 class _Integer:
     def __init__(self, weight: Tensor) -> None:
         self.dtype = weight.dtype
-        self._forward, self._backward = _rounded(weight), _rounded(weight.T.contiguous())
+        self._forward, self._backward = rounded_rows(weight), rounded_rows(weight.T.contiguous())
 
     def forward(self, rows: Tensor, bias: Tensor) -> Tensor:
         return _integer_product(rows, *self._forward).add_(bias)
@@ -86,12 +86,5 @@ class _Integer:
 
 
 def _integer_product(rows: Tensor, weight: Tensor, weight_scales: Tensor) -> Tensor:
-    integers, scales = _rounded(rows)
+    integers, scales = rounded_rows(rows)
     return torch._int_mm(integers, weight.T).float().mul_(scales).mul_(weight_scales.T)
-
-
-def _rounded(rows: Tensor) -> tuple[Tensor, Tensor]:
-    """The rows in 8 bits, and each one's scale."""
-    peaks = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
-    scales = (peaks / _LARGEST).clamp_min(_LEAST_SCALE)
-    return (rows / scales).round_().to(torch.int8), scales

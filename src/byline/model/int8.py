@@ -9,9 +9,10 @@ from torch.nn.functional import linear
 from torch.onnx.ops import symbolic
 
 from byline.model.programs import Encode, Program, Step, with_linears
+from byline.model.tensors import LARGEST_INT8, rounded_rows
 
 OPSET = 21
-_LARGEST, _MIDDLE = 127, 128
+_MIDDLE = 128
 _LEAST_SCALE = 1e-12
 # A feature that is this many times the usual size is an outlier.
 _OUTLIER = 15
@@ -42,8 +43,8 @@ def _product_function(name: str, levels: int, zero_point: int, matrix_zero_point
 
 # Keys and values are unsigned, since only constant signed matrices can be made safe on a CPU without VNNI.
 FUNCTIONS = (
-    _product_function("TimesWeights", _LARGEST, _MIDDLE, "int8 {0}"),
-    _product_function("TimesKeys", _LARGEST, _MIDDLE, f"uint8 {{{_MIDDLE}}}"),
+    _product_function("TimesWeights", LARGEST_INT8, _MIDDLE, "int8 {0}"),
+    _product_function("TimesKeys", LARGEST_INT8, _MIDDLE, f"uint8 {{{_MIDDLE}}}"),
     _product_function("TimesValues", 255, 0, f"uint8 {{{_MIDDLE}}}"),
 )
 
@@ -101,8 +102,8 @@ class Int8Linear(nn.Module):
         return (self.weight / damping).index_fill_(1, self.outliers, 0)
 
     def _round(self, weight: Tensor) -> None:
-        self.scales = nn.Buffer((weight.abs().amax(1) / _LARGEST).clamp_min(_LEAST_SCALE))
-        self.weight = (weight / self.scales[:, None]).round_().to(torch.int8).T.contiguous()
+        integers, scales = rounded_rows(weight)
+        self.weight, self.scales = integers.T.contiguous(), nn.Buffer(scales.flatten())
 
 
 class _Storing(nn.Module):
@@ -134,13 +135,13 @@ class _Stored(NamedTuple):
     peaks: Tensor
 
     def __rmatmul__(self, inputs: Tensor) -> Tensor:
-        return _product(self.function, inputs, self.matrix, torch.tensor(1 / _LARGEST)) * self.peaks
+        return _product(self.function, inputs, self.matrix, torch.tensor(1 / LARGEST_INT8)) * self.peaks
 
 
 def _stored(memory: Sequence[Tensor]) -> list[Tensor]:
     """The matrices in 8 bits, and then the size that 127 stands for in each head, [items, heads, 1, matrices]."""
     peaks = [part.abs().amax((2, 3), keepdim=True).clamp_min(_LEAST_SCALE) for part in memory]
-    step, zero = torch.tensor(1 / _LARGEST), torch.tensor(_MIDDLE, dtype=torch.uint8)
+    step, zero = torch.tensor(1 / LARGEST_INT8), torch.tensor(_MIDDLE, dtype=torch.uint8)
     rounded = [
         symbolic("QuantizeLinear", (part / peak, step, zero), dtype=torch.uint8, shape=part.shape, version=OPSET)
         for part, peak in zip(memory, peaks, strict=True)

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+LARGEST_INT8 = 127
+_LEAST_SCALE = 1e-20
+
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -22,3 +25,10 @@ def stacked(texts: Sequence[Tensor], fill: float = 0.0) -> Tensor:
     """Tensors of [length, width] as one. The gradient of torch's pad_sequence copies the whole batch for each."""
     longest = max(map(len, texts))
     return torch.stack([torch.nn.functional.pad(text, (0, 0, 0, longest - len(text)), value=fill) for text in texts])
+
+
+def rounded_rows(rows: Tensor) -> tuple[Tensor, Tensor]:
+    """The rows in 8 bits, and each one's scale."""
+    peaks = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
+    scales = (peaks / LARGEST_INT8).clamp_min(_LEAST_SCALE)
+    return (rows / scales).round_().to(torch.int8), scales

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from byline.bios.settings import BioSettings
-from byline.errors import BylineError, listing
+from byline.errors import BylineError, check_choice
 from byline.headlines.settings import HeadlineSettings
 from byline.model.settings import Job, Settings
 
@@ -77,7 +77,7 @@ def choose_settings(job: Job, preset: str, without: Iterable[str], changes: Mapp
         values |= _look_up(f"part of the {job} model", part, PARTS[job])
     kind = _KINDS[job]
     for name in changes:
-        _look_up(f"{job} setting", name, kind.model_fields)
+        check_choice(f"{job} setting", name, kind.model_fields)
     try:
         return kind.model_validate(values | dict(changes))
     except ValidationError as error:
@@ -88,6 +88,5 @@ def choose_settings(job: Job, preset: str, without: Iterable[str], changes: Mapp
 
 
 def _look_up(kind: str, name: str, table: Mapping[Any, Any]) -> Any:
-    if name not in table:
-        raise BylineError(f"There is no {kind} called {name!r}. Choose from: {listing(table, most=60)}.")
+    check_choice(kind, name, table)
     return table[name]
