@@ -10,14 +10,16 @@ from typing import TYPE_CHECKING, get_args
 
 from byline.bios.history import History
 from byline.bios.settings import Guidance
-from byline.errors import BylineError, check_choice
-from byline.headlines.briefs import briefs_for_drafts, check_draft
+from byline.errors import BylineError, check_choice, listing
+from byline.headlines.briefs import Brief, briefs_for_drafts, check_draft
 from byline.headlines.settings import HeadlineSettings
 from byline.model.folder import ModelFolder
 from byline.model.settings import Job, Precision
-from byline.posts import Post, of_one_author, to_utc
+from byline.posts import Post, evenly_spread, of_one_author, to_utc
 from byline.sources import read
 from byline.suggestions.suggestion import Suggestion
+from byline.suggestions.wishes import Subjects, Wishes
+from byline.text.languages import language_name, language_of
 from byline.text.platforms import platform_named
 from byline.text.words import main_script
 
@@ -39,11 +41,26 @@ class Writer:
 
     `models` are model folders or hub names, at most one for each job. A job with none uses its starter.
     `precision` is "int8", the fastest on a CPU, or "float32", which runs in PyTorch and on a GPU where there is one.
+    `llm` is the URL of an OpenAI-compatible server, which then gets parts of your posts and writes the candidates.
+    `llm_model` chooses among its models.
     """
 
-    def __init__(self, *models: str | os.PathLike[str], precision: Precision = "int8") -> None:
+    def __init__(
+        self,
+        *models: str | os.PathLike[str],
+        precision: Precision = "int8",
+        llm: str | None = None,
+        llm_model: str | None = None,
+    ) -> None:
         check_choice("precision", precision, get_args(Precision))
         self._precision = precision
+        self._llm = None
+        if llm is not None:
+            from byline.suggestions.llm import LanguageModel
+
+            self._llm = LanguageModel(llm, llm_model)
+        elif llm_model is not None:
+            raise BylineError("--llm-model chooses a model on a server. Give the server's URL as --llm too.")
         self._folders: dict[Job, ModelFolder] = {}
         for folder in map(ModelFolder.open, models):
             if folder.manifest.job in self._folders:
@@ -58,18 +75,30 @@ class Writer:
         author: str | None = None,
         platform: str | None = None,
         n: int = 5,
+        focus: Subjects = None,
+        avoid: Subjects = None,
         guidance: Guidance | None = None,
     ) -> list[Suggestion]:
-        """Up to `n` different bios, best first, from one author's posts. `guidance` replaces the model's own kind."""
+        """Up to `n` different bios, best first, from one author's posts.
+
+        Each names the words or interests of `focus`, and none of `avoid`. `guidance` replaces the model's own kind.
+        """
         _check_count(n)
         if guidance is not None:
             check_choice("guidance", guidance, get_args(Guidance))
-        limit = platform_named(platform).bio
+        limit, wishes = platform_named(platform).bio, Wishes.of(focus, avoid)
         posts = History.of(of_one_author(_posts(history), author))
         posts.check_enough()
-        self._check_script("bio", " ".join(text[:200] for text in posts.texts[-200:]))
-        (found,) = self._bio_writer.suggest([posts], limit, n, guidance)
-        return _enough(found, n)
+        foreign = self._foreign_language("bio", "\n".join(text[:200] for text in evenly_spread(posts.texts, 200)))
+        if foreign or self._llm:
+            from byline.bios.other_writers import extracted_bios, prompted_bios
+
+            if self._llm:
+                study = foreign or self._bio_writer
+                return _enough(prompted_bios(self._llm, study, posts, wishes, limit, n), n, wishes)
+            return _enough(extracted_bios(posts, str(foreign), wishes, limit, n), n, wishes)
+        (found,) = self._bio_writer.suggest([posts], wishes, limit, n, guidance)
+        return _enough(found, n, wishes)
 
     def headlines(
         self,
@@ -81,16 +110,28 @@ class Writer:
         at: datetime | date | str | None = None,
         platform: str | None = None,
         n: int = 5,
+        focus: Subjects = None,
+        avoid: Subjects = None,
     ) -> list[Suggestion]:
         """Up to `n` different headlines for the text `draft`, best first.
 
         `history` holds the author's earlier posts and `trends` anyone's recent ones; the titles of both are used, and
-        a bare string in either is a title. With `at`, only what was posted before that time counts.
+        a bare string in either is a title. With `at`, only what was posted before that time counts. The words of
+        `focus` are preferred, and those of `avoid` never used.
         """
+        wishes = Wishes.of(focus, avoid)
         (found,) = self.many_headlines(
-            [draft], history=history, author=author, trends=trends, at=at, platform=platform, n=n
+            [draft],
+            history=history,
+            author=author,
+            trends=trends,
+            at=at,
+            platform=platform,
+            n=n,
+            focus=wishes.focus,
+            avoid=wishes.avoid,
         )
-        return _enough(found, n)
+        return _enough(found, n, wishes)
 
     def many_headlines(
         self,
@@ -102,6 +143,8 @@ class Writer:
         at: datetime | date | str | None = None,
         platform: str | None = None,
         n: int = 5,
+        focus: Subjects = None,
+        avoid: Subjects = None,
     ) -> list[list[Suggestion]]:
         """What `headlines` gives for each draft, in less time. A draft for which nothing passes the checks gets []."""
         _check_count(n)
@@ -110,7 +153,31 @@ class Writer:
         drafts = list(drafts)
         for draft in drafts:
             check_draft(draft)
-        limit = platform_named(platform).headline
+        limit, wishes = platform_named(platform).headline, Wishes.of(focus, avoid)
+        briefs = self._briefs(drafts, history, author, trends, at)
+        foreign = [self._foreign_language("headline", brief.draft) for brief in briefs]
+        own = [] if self._llm else [brief for brief, language in zip(briefs, foreign, strict=True) if not language]
+        written = iter(self._headline_writer.suggest(own, wishes, limit, n) if own else ())
+
+        def suggest(brief: Brief, language: str | None) -> list[Suggestion]:
+            if not (language or self._llm):
+                return next(written)
+            from byline.headlines.other_writers import extracted_headlines, prompted_headlines
+
+            if self._llm:
+                return prompted_headlines(self._llm, language or self._headline_writer, brief, wishes, limit, n)
+            return extracted_headlines(brief, str(language), wishes, limit, n)
+
+        return list(map(suggest, briefs, foreign))
+
+    def _briefs(
+        self,
+        drafts: Sequence[str],
+        history: Posts | None,
+        author: str | None,
+        trends: Posts | None,
+        at: datetime | date | str | None,
+    ) -> list[Brief]:
         if author is not None and history is None:
             raise BylineError("--author picks one author from a history. Give --history too, or leave it out.")
         given = [] if history is None else _posts(history, titles=True)
@@ -118,13 +185,11 @@ class Writer:
         recent = [] if trends is None else given if trends is history else _posts(trends, titles=True)
         settings = self._folder("headline").settings(HeadlineSettings)
         briefs = briefs_for_drafts(drafts, own, recent, None if at is None else to_utc(at), settings)
-        for brief in briefs:
-            self._check_script("headline", brief.draft)
         if own and not all(brief.earlier for brief in briefs):
             log.warning("The history is not used: it has no earlier post with a title, or the model reads no style.")
         if recent and not all(brief.buzzwords for brief in briefs):
             log.warning("The trends are not used: no word recurs in their earlier titles, or the model reads none.")
-        return self._headline_writer.suggest(briefs, limit, n)
+        return briefs
 
     @cached_property
     def _bio_writer(self) -> "BioWriter":
@@ -143,13 +208,24 @@ class Writer:
             self._folders[job] = ModelFolder(_STARTERS / job)
         return self._folders[job]
 
-    def _check_script(self, job: Job, text: str) -> None:
-        script, known = main_script(text), self._folder(job).manifest.scripts
-        if script and known and script not in known:
-            raise BylineError(
-                f"This text is in {script} script, and the {job} model writes only {' and '.join(known)}. "
-                f"Train one for that language with `byline train {job} --backbone NAME`, and give it as --model."
+    def _foreign_language(self, job: Job, text: str) -> str | None:
+        """The language of `text`, where the job's model cannot write it."""
+        manifest, language, script = self._folder(job).manifest, language_of(text), main_script(text)
+        if manifest.languages:
+            writes = language is None or language in manifest.languages
+        else:
+            writes = script is None or not manifest.scripts or script in manifest.scripts
+        if writes or language is None:
+            return None
+        if not self._llm:
+            log.warning(
+                "The %s model does not write %s, so these are extractive: they are put together from your own words. "
+                "For written ones, train a model with `byline train %s --backbone NAME`, or give --llm URL.",
+                job,
+                language_name(language),
+                job,
             )
+        return language
 
 
 def _check_count(n: int) -> None:
@@ -157,14 +233,16 @@ def _check_count(n: int) -> None:
         raise BylineError(f"Cannot write {n!r} suggestions. Ask for 1 to {MOST_SUGGESTIONS}.")
 
 
-def _enough(found: list[Suggestion], n: int) -> list[Suggestion]:
+def _enough(found: list[Suggestion], n: int, wishes: Wishes) -> list[Suggestion]:
     if not found:
         raise BylineError(
-            "The model wrote nothing that is whole, true to your text and within the limit. "
-            "Give it more text, a platform with a longer limit, or a model that was trained for longer."
+            "Nothing was written that is whole, true to your text and within the limit. "
+            "Give more text, fewer words to --avoid, a platform with a longer limit, or a better model."
         )
     if len(found) < n:
         log.warning("Only %d of %d suggestions passed the checks and differed from each other.", len(found), n)
+    if missed := wishes.missed(found[0].text):
+        log.warning("No suggestion that passed the checks names %s.", listing(map(repr, missed)))
     return found
 
 

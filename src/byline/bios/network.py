@@ -1,23 +1,27 @@
-"""UTGED: the backbone, reading selected posts after a topic prompt."""
+"""UTGED: the backbone, reading a plan or selected posts after a topic prompt."""
 
 from collections.abc import Sequence
 from typing import Self
 
 import torch
+from safetensors.numpy import load_file
 from torch import Tensor, nn
 
 from byline.bios.accounts import Account
+from byline.bios.candidates import FEATURES
+from byline.bios.planner import EntryVectors, Planner
 from byline.bios.settings import BioSettings
 from byline.bios.topics import TopicModel, TopicPrompt
 from byline.errors import BylineError
 from byline.model.backbone import Backbone
 from byline.model.folder import ModelFolder
 from byline.model.programs import Network, Program, backbone_programs
+from byline.model.runtime import Floats
 from byline.model.weights import restore
 
 
 class BioModel(nn.Module):
-    def __init__(self, settings: BioSettings, vocabulary: Sequence[str]) -> None:
+    def __init__(self, settings: BioSettings, vocabulary: Sequence[str], entry_vectors: Floats | None = None) -> None:
         super().__init__()
         self.settings = settings
         self.backbone = Backbone(settings)
@@ -30,10 +34,14 @@ class BioModel(nn.Module):
         self.prompt = (
             TopicPrompt(settings.topic_count, settings.prompt_length, tokens.width) if settings.prompt_length else None
         )
+        self.entries = None if entry_vectors is None else EntryVectors(entry_vectors)
+        self.planner = None if entry_vectors is None else Planner(entry_vectors.shape[1])
 
     @classmethod
     def load(cls, folder: ModelFolder) -> Self:
-        model = cls(folder.settings(BioSettings), folder.vocabulary())
+        settings = folder.settings(BioSettings)
+        stored = load_file(folder.weights()).get("entries.vectors") if settings.plan else None
+        model = cls(settings, folder.vocabulary(), stored)
         restore(model, folder)
         return model.eval()
 
@@ -42,6 +50,10 @@ class BioModel(nn.Module):
         if self.topics:
             # Small enough to stay in 32 bits, where rounding cannot change an account's topic.
             programs["topics"] = Program(_Topics(self.topics, self.prompt), (self.topics.bags([{}]),), int8=False)
+        if self.entries and self.planner:
+            vectors = self.entries.vectors.detach()[:2]
+            programs["entries"] = Program(self.entries, (vectors,), int8=False)
+            programs["planner"] = Program(self.planner, (vectors.new_zeros(2, FEATURES), vectors.clone()), int8=False)
         return Network(self.settings.backbone, self.backbone.tokens, programs)
 
     def encode(self, accounts: Sequence[Account]) -> tuple[Sequence[Tensor], Tensor]:

@@ -13,19 +13,19 @@ if TYPE_CHECKING:
     from byline.model.programs import Network
 
 _BATCH = 8
-_MOST_TOKENS = 128
 
 
 class SentenceEncoder:
     """It is never trained, so it is no part of a model folder."""
 
-    def __init__(self, name: str, precision: Precision) -> None:
+    def __init__(self, name: str, precision: Precision, most_tokens: int) -> None:
+        self._most_tokens = most_tokens
         self._runtime = open_runtime(name, partial(_network, name), precision)
 
     def __call__(self, texts: Sequence[str]) -> Floats:
         """Unit vectors, [texts, width]."""
         tokens = self._runtime.tokens
-        encoded = [tokens.frame(tokens.encode(text, _MOST_TOKENS), _MOST_TOKENS) for text in texts]
+        encoded = [tokens.frame(tokens.encode(text, self._most_tokens), self._most_tokens) for text in texts]
         vectors = np.empty((len(texts), tokens.width), np.float32)
         # Texts of like length share a batch, which spares most padding.
         order = sorted(range(len(texts)), key=lambda row: len(encoded[row]))

@@ -18,9 +18,13 @@ class BioSettings(Settings):
 
     selection: bool = True
     sentence_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    sentence_tokens: int = Field(default=64, ge=8)  # How much of a post it reads.
     redundancy_threshold: float = Field(default=0.8, gt=0, le=1)  # Algorithm 1's lambda.
     pool_size: PositiveInt = 200
     post_tokens: PositiveInt | None = 40  # None keeps each post whole.
+
+    plan: bool = True  # Choose the interests first, and have the backbone word them in place of reading the posts.
+    planner_epochs: PositiveInt = 30
 
     topic_count: int = Field(default=100, ge=2)
     topic_hidden_size: PositiveInt = 200

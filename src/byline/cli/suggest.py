@@ -18,11 +18,21 @@ from byline.suggestions.suggestion import Suggestion
 from byline.text.platforms import PLATFORMS
 from byline.writer import MOST_SUGGESTIONS, Writer
 
+_QUOTED, _QUOTED_CHARACTERS = ("posts", "earlier_headlines"), 110
+
 Author = Annotated[str | None, typer.Option(help="Whose posts to read, where the source has several authors.")]
 Platform = Annotated[str | None, typer.Option(help=f"Fit this platform's length limit: {', '.join(PLATFORMS)}.")]
 Count = Annotated[int, typer.Option("-n", help=f"How many suggestions, from 1 to {MOST_SUGGESTIONS}.")]
 Model = Annotated[str | None, typer.Option(help="A model folder or hub name, in place of the starter.")]
 Bits = Annotated[Precision, typer.Option(help="int8 is fastest on a CPU; float32 uses a GPU where there is one.")]
+Focus = Annotated[list[str] | None, typer.Option(help="A word or interest to name. Repeat it, or use commas.")]
+Avoid = Annotated[list[str] | None, typer.Option(help="A word or interest to leave out. Repeat it, or use commas.")]
+Explain = Annotated[bool, typer.Option("--explain", help="Show the evidence under each suggestion.")]
+Llm = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="Send parts of your posts to this OpenAI-compatible server, and let it write."),
+]
+LlmModel = Annotated[str | None, typer.Option(help="Which of that server's models, where it has several.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, with each suggestion's score, length and evidence.")]
 
 
@@ -33,7 +43,12 @@ def bio(
     author: Author = None,
     platform: Platform = None,
     n: Count = 5,
+    focus: Focus = None,
+    avoid: Avoid = None,
+    explain: Explain = False,
     model: Model = None,
+    llm: Llm = None,
+    llm_model: LlmModel = None,
     as_json: AsJson = False,
     dates: Dates = None,
     columns: Columns = None,
@@ -43,9 +58,12 @@ def bio(
     precision: Bits = "int8",
 ) -> None:
     """Suggest profile bios from your posts."""
-    writer = _writer(model, "bio", precision)
+    writer = _writer(model, "bio", precision, llm, llm_model)
     (table,) = read_each([source], dates, columns)
-    _print(writer.bios(table.posts(author), author=author, platform=platform, n=n, guidance=guidance), as_json)
+    suggestions = writer.bios(
+        table.posts(author), author=author, platform=platform, n=n, focus=focus, avoid=avoid, guidance=guidance
+    )
+    _print(suggestions, as_json, explain)
 
 
 def headline(
@@ -56,36 +74,59 @@ def headline(
     at: Annotated[str | None, typer.Option(help="Use only what was posted before this date (2026-03-31).")] = None,
     platform: Platform = None,
     n: Count = 5,
+    focus: Focus = None,
+    avoid: Avoid = None,
+    explain: Explain = False,
     model: Model = None,
+    llm: Llm = None,
+    llm_model: LlmModel = None,
     as_json: AsJson = False,
     dates: Dates = None,
     columns: Columns = None,
     precision: Bits = "int8",
 ) -> None:
     """Suggest headlines for a draft."""
-    writer, text = _writer(model, "headline", precision), read_draft(draft)
+    writer, text = _writer(model, "headline", precision, llm, llm_model), read_draft(draft)
     paths = list(dict.fromkeys(filter(None, (history, trends))))
     tables = dict(zip(paths, read_each(paths, dates, columns), strict=True))
     own = None if history is None else tables[history].posts(author)
     recent = None if trends is None else tables[trends].posts()
-    suggestions = writer.headlines(text, history=own, author=author, trends=recent, at=at, platform=platform, n=n)
-    _print(suggestions, as_json)
+    suggestions = writer.headlines(
+        text, history=own, author=author, trends=recent, at=at, platform=platform, n=n, focus=focus, avoid=avoid
+    )
+    _print(suggestions, as_json, explain)
 
 
-def _writer(model: str | None, job: Job, precision: Precision) -> Writer:
-    if model is None:
-        return Writer(precision=precision)
-    writer = Writer(model, precision=precision)
-    if job not in writer.own_jobs:
+def _writer(model: str | None, job: Job, precision: Precision, llm: str | None, llm_model: str | None) -> Writer:
+    writer = Writer(*([] if model is None else [model]), precision=precision, llm=llm, llm_model=llm_model)
+    if model is not None and job not in writer.own_jobs:
         raise BylineError(f"{model} is not a {job} model. Give one that `byline train {job}` wrote.")
     return writer
 
 
-def _print(suggestions: Sequence[Suggestion], as_json: bool) -> None:
+def _print(suggestions: Sequence[Suggestion], as_json: bool, explain: bool) -> None:
     flush_notes()
     if as_json:
         text = json.dumps({"suggestions": list(map(asdict, suggestions))}, ensure_ascii=False, indent=2)
     else:
-        text = "\n".join(f"{place}. {suggestion.text}" for place, suggestion in enumerate(suggestions, start=1))
+        text = "\n".join(
+            f"{place}. {suggestion.text}{_explanation(suggestion) if explain else ''}"
+            for place, suggestion in enumerate(suggestions, start=1)
+        )
     # As UTF-8 bytes, since a pipe's default encoding may have no emoji or Chinese.
     typer.echo(text.encode(errors="replace"))
+
+
+def _explanation(suggestion: Suggestion) -> str:
+    lines = []
+    for kind, items in suggestion.evidence.items():
+        heading = f"   {kind.replace('_', ' ').capitalize()}:"
+        if kind in _QUOTED and items:
+            lines += [heading, *(f"     - {_shortened(item)}" for item in items)]
+        elif items:
+            lines.append(f"{heading} {', '.join(items)}")
+    return "\n".join(["", *lines, ""])
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _QUOTED_CHARACTERS else text[:_QUOTED_CHARACTERS].rstrip() + "…"

@@ -3,25 +3,27 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from byline.errors import BylineError
 from byline.headlines.buzzwords import Buzzwords
 from byline.headlines.settings import HeadlineSettings
-from byline.headlines.style import EarlierHeadlines
+from byline.headlines.style import Earlier, EarlierHeadlines, likeness
 from byline.posts import Post, by_author, by_community, in_time_order
 from byline.text.cleaning import clean
 from byline.text.words import content_words, words
 
 _MOST_CHARACTERS = 50_000
 _OPENING_CHARACTERS, _OPENING_WORDS = 300, 3
+_OPENINGS_KEPT = 20_000
 
 
 class Brief(NamedTuple):
     draft: str
     earlier: Sequence[str] = ()  # Newest first.
     buzzwords: Sequence[str] = ()
+    likeness: Sequence[float] = ()  # Of each earlier headline's post to the draft, where the model reads it.
 
 
 def draft_text(draft: str) -> str:
@@ -43,7 +45,7 @@ def briefs_for_drafts(
     settings: HeadlineSettings,
 ) -> list[Brief]:
     """Without `at`, the drafts are newer than everything given. Only what the model reads is put in a brief."""
-    style = EarlierHeadlines(history if settings.style or settings.pasted_headlines else ())
+    style = EarlierHeadlines(history if settings.reads_history else ())
     buzzwords: list[str] = []
     if settings.trends and trends:
         community = next((post.community for post in reversed(in_time_order(history)) if post.community), None)
@@ -53,24 +55,31 @@ def briefs_for_drafts(
             source = [replace(post, time=datetime(2000, 1, 1, tzinfo=UTC)) for post in source]
         buzzwords = Buzzwords(source, settings).at(at)
     # A history that holds the draft itself would hand the model its present title.
-    return [Brief(draft_text(draft), style.before(at, _same_text_as(draft)), buzzwords) for draft in drafts]
+    return [_brief(draft, style.before(at, _same_text_as(draft)), buzzwords, settings) for draft in drafts]
+
+
+def _brief(draft: str, earlier: Sequence[Earlier], buzzwords: Sequence[str], settings: HeadlineSettings) -> Brief:
+    text = draft_text(draft)
+    alike = likeness(text, earlier) if earlier and (settings.similar_headlines or settings.attention) else ()
+    return Brief(text, [each.headline for each in earlier], buzzwords, alike)
 
 
 def _same_text_as(draft: str) -> Callable[[str], bool]:
     """By their words, since one may have kept its markup. Their openings spare reading most texts whole."""
-    opening, whole = _opening(draft), cache(lambda: words(draft_text(draft)))
-    return lambda text: _opening(text) == opening and words(draft_text(text)) == whole()
+    opening, whole = _opening(draft[:_OPENING_CHARACTERS]), cache(lambda: words(draft_text(draft)))
+    return lambda text: _opening(text[:_OPENING_CHARACTERS]) == opening and words(draft_text(text)) == whole()
 
 
+@lru_cache(_OPENINGS_KEPT)
 def _opening(text: str) -> list[str]:
-    return words(clean(text[:_OPENING_CHARACTERS]))[:_OPENING_WORDS]
+    return words(clean(text))[:_OPENING_WORDS]
 
 
 class CorpusBriefs:
     """Briefs for a corpus's own posts, each as it stood just before the post appeared. Trends are per community."""
 
     def __init__(self, posts: Sequence[Post], settings: HeadlineSettings) -> None:
-        histories = by_author(posts)
+        self._settings, histories = settings, by_author(posts)
         # Unsigned posts are one person's only where the whole corpus is unsigned.
         self._styles = {
             author: EarlierHeadlines(own if author or len(histories) == 1 else ()) for author, own in histories.items()
@@ -81,4 +90,4 @@ class CorpusBriefs:
         if post.time is None:
             return Brief(draft_text(post.text))
         earlier, buzzwords = self._styles[post.author].before(post.time), self._trends[post.community].at(post.time)
-        return Brief(draft_text(post.text), earlier, buzzwords)
+        return _brief(post.text, earlier, buzzwords, self._settings)

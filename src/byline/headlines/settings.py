@@ -10,11 +10,17 @@ class HeadlineSettings(Settings):
     length_offset: NonNegativeFloat = 5.0
     coverage_weight: NonNegativeFloat = 0.2
     validate_every: PositiveInt | None = 200
+    source_tokens: int = Field(default=288, ge=16)
     examples_per_corpus: PositiveInt | None = None
+    least_support: float = Field(default=0.0, ge=0, le=1)  # The share of a training headline's words in its input.
 
     style: bool = True
     style_tokens: int = Field(default=64, ge=8)
-    pasted_headlines: NonNegativeInt = 3  # Earlier headlines that the encoder also reads as text.
+    pasted_headlines: NonNegativeInt = 3  # The newest headlines, which the encoder also reads as text.
+    similar_headlines: NonNegativeInt = 2  # And those of the posts that are most like the draft.
+    attention: bool = True  # A third vector, from all earlier headlines weighed by that likeness.
+    habits: bool = True  # The model writes bare headlines, and rules add the author's habits.
+    whole_draft: bool = True  # A long draft is condensed. Otherwise it is cut.
 
     trends: bool = True
     trend_tokens: int = Field(default=48, ge=8)
@@ -28,3 +34,7 @@ class HeadlineSettings(Settings):
     # How often training hides each input, so that the model also writes well without it.
     style_dropout: float = Field(default=0.15, ge=0, lt=1)
     trend_dropout: float = Field(default=0.5, ge=0, lt=1)
+
+    @property
+    def reads_history(self) -> bool:
+        return bool(self.style or self.pasted_headlines or self.similar_headlines or self.attention or self.habits)

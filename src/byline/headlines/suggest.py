@@ -7,25 +7,21 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from byline.headlines.briefs import Brief
+from byline.headlines.editor import headline_editor
 from byline.headlines.inputs import HeadlineInputs
 from byline.headlines.settings import HeadlineSettings
 from byline.model.decoding import Input, encode
 from byline.model.folder import ModelFolder
 from byline.model.runtime import Runtime, open_runtime
 from byline.model.settings import Precision
-from byline.model.tokens import Tokens
-from byline.suggestions.drafting import Editor, draft_suggestions
-from byline.suggestions.grounding import Source, repeats
+from byline.suggestions.drafting import Request, draft_suggestions
 from byline.suggestions.suggestion import Suggestion
+from byline.suggestions.wishes import Wishes
 from byline.text.platforms import Limit
-from byline.text.words import stem, stems
 
 if TYPE_CHECKING:
     from byline.model.programs import Network
 
-_COST_OF_A_NEW_WORD = 0.5
-# A word in this many of the author's headlines is a habit, such as a series name, and needs no support in the draft.
-_USES_OF_A_HABIT = 2
 _VECTORS_KEPT = 256
 
 
@@ -41,9 +37,12 @@ class HeadlineWriter:
         settings = folder.settings(HeadlineSettings)
         return cls(open_runtime(folder.identity(), partial(_network, folder), precision), settings)
 
-    def suggest(self, briefs: Sequence[Brief], limit: Limit, count: int) -> list[list[Suggestion]]:
-        def work(brief: Brief) -> tuple[Input, Editor]:
-            return self.encode(brief), _editor(brief, self.inputs.headlines_read(brief), self.runtime.tokens)
+    def suggest(self, briefs: Sequence[Brief], wishes: Wishes, limit: Limit, count: int) -> list[list[Suggestion]]:
+        def work(brief: Brief) -> Request:
+            read, is_word = self.inputs.headlines_read(brief), self.runtime.tokens.is_word
+            return Request(
+                [self.encode(brief)], headline_editor(brief, read, wishes, is_word, habits=self.settings.habits)
+            )
 
         return self.runtime.in_batches(
             lambda batch: draft_suggestions(self.runtime, map(work, batch), self.settings, limit, count), briefs
@@ -51,6 +50,8 @@ class HeadlineWriter:
 
     def encode(self, brief: Brief) -> Input:
         vectors = [self.vector(name, ids) for name, ids in self.inputs.preferences(brief).items() if ids]
+        if brief.earlier and self.settings.attention:
+            vectors += self.runtime.run("attention", *self.inputs.attended(brief))
         return encode(self.runtime, self.inputs.source(brief), added=vectors)
 
 
@@ -62,25 +63,3 @@ def _network(folder: ModelFolder) -> "Network":
     from byline.headlines.network import HeadlineModel
 
     return HeadlineModel.load(folder).network()
-
-
-def _editor(brief: Brief, earlier: list[str], tokens: Tokens) -> Editor:
-    past, source = Source(earlier), Source([brief.draft])
-    source.texts_with.update(word for word, uses in past.texts_with.items() if uses >= _USES_OF_A_HABIT)
-    borrowable = Source([*earlier, *brief.buzzwords])
-
-    def objects(text: str) -> bool:
-        return (
-            repeats(text, most_uses=2)
-            or any(map(borrowable.has, source.lacks(text)))
-            or source.invents(text, tokens.is_word)
-        )
-
-    def support(text: str) -> float:
-        return -_COST_OF_A_NEW_WORD * len(source.lacks(text))
-
-    def evidence(text: str) -> dict[str, list[str]]:
-        said = set(stems(text))
-        return {"earlier_headlines": earlier, "buzzwords": [word for word in brief.buzzwords if stem(word) in said]}
-
-    return Editor(objects, support, evidence, variety=1.0, sameness=0.8)

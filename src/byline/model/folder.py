@@ -1,4 +1,4 @@
-"""A model on disk: byline.json, weights.safetensors, vocabulary.json and a card. Nothing here imports torch."""
+"""A model on disk: byline.json, weights.safetensors, its words and a card. Nothing here imports torch."""
 
 import hashlib
 import json
@@ -16,10 +16,19 @@ from pydantic import BaseModel, ValidationError
 from byline.errors import BylineError
 from byline.model.settings import Job, Settings
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST, WEIGHTS, VOCABULARY, CARD = "byline.json", "weights.safetensors", "vocabulary.json", "README.md"
-_FILES = (MANIFEST, WEIGHTS, VOCABULARY, CARD)
+INTERESTS = "interests.json"  # Only a bio model that plans has it.
+_FILES = (MANIFEST, WEIGHTS, VOCABULARY, INTERESTS, CARD)
 _HUB_NAME = regex.compile(r"\w[\w.-]*/\w[\w.-]*")
+# The settings that each format added, with the values that describe a model from before it.
+_BEFORE_FORMAT: dict[int, dict[Job, dict[str, Any]]] = {
+    2: {"bio": {"guidance": "gradient"}, "headline": {}},
+    3: {
+        "bio": {"plan": False, "sentence_tokens": 128},
+        "headline": {"similar_headlines": 0, "attention": False, "habits": False, "whole_draft": False},
+    },
+}
 
 JobSettings = TypeVar("JobSettings", bound=Settings)
 
@@ -28,6 +37,7 @@ class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
     job: Job
     scripts: list[str]  # The writing systems that the model was trained to write.
+    languages: list[str] = []  # Their ISO 639 codes. Formats 1 and 2 do not record them.
     settings: dict[str, Any]
     sha256: dict[str, str]
 
@@ -53,7 +63,10 @@ class ModelFolder:
         if isinstance(name, str) and _HUB_NAME.fullmatch(name) and not path.parent.exists():
             from byline.model.hub import download_folder
 
-            return cls(download_folder(name, (MANIFEST, WEIGHTS, VOCABULARY)))
+            folder = cls(download_folder(name, (MANIFEST, WEIGHTS, VOCABULARY)))
+            if INTERESTS in folder.manifest.sha256:
+                return cls(download_folder(name, (INTERESTS, MANIFEST, WEIGHTS, VOCABULARY)))
+            return folder
         raise BylineError(f"There is no model folder at {path}. Give a folder that `byline train` wrote.")
 
     @property
@@ -77,6 +90,10 @@ class ModelFolder:
     def vocabulary(self) -> list[str]:
         words: list[str] = json.loads(self._verified(VOCABULARY).read_bytes())
         return words
+
+    def interests(self) -> list[Any]:
+        rows: list[Any] = json.loads(self._verified(INTERESTS).read_bytes())
+        return rows
 
     def _verified(self, name: str) -> Path:
         with self._open(name) as file:
@@ -112,14 +129,20 @@ def write_folder(
     settings: Settings,
     *,
     scripts: Sequence[str],
+    languages: Sequence[str],
     weights: bytes,
     vocabulary: Sequence[str],
+    interests: Sequence[Any] = (),
     card: str,
 ) -> None:
     """Build the folder beside its destination and move it into place, so that no half-written model is ever there."""
     files = {WEIGHTS: weights, VOCABULARY: json.dumps(list(vocabulary), ensure_ascii=False).encode()}
+    if interests:
+        files[INTERESTS] = json.dumps(list(interests), ensure_ascii=False, separators=(",", ":")).encode()
     digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    manifest = Manifest(job=job, scripts=list(scripts), settings=settings.model_dump(), sha256=digests)
+    manifest = Manifest(
+        job=job, scripts=list(scripts), languages=list(languages), settings=settings.model_dump(), sha256=digests
+    )
     files |= {MANIFEST: manifest.model_dump_json(indent=2).encode() + b"\n", CARD: card.encode()}
     scratch = Path(tempfile.mkdtemp(prefix=f".{path.name}.", dir=path.parent))
     try:
@@ -136,7 +159,7 @@ def write_folder(
 
 
 def _migrated(manifest: Manifest) -> Manifest:
-    if manifest.format_version == 1 and manifest.job == "bio":
-        # Format 1 had no other guidance than Eq. 7-9.
-        manifest.settings.setdefault("guidance", "gradient")
+    for version, before in _BEFORE_FORMAT.items():
+        if manifest.format_version < version:
+            manifest.settings = before[manifest.job] | manifest.settings
     return manifest

@@ -115,5 +115,5 @@ class Tokens(BaseModel):
         return ids[0] if whole and ids[0] not in self.special else None
 
     def is_word(self, word: str) -> bool:
-        """Whether the vocabulary knows `word` whole, as it does common words and not garbled ones."""
-        return self.word_token(word) is not None or self.word_token(word.capitalize()) is not None
+        """Whether the vocabulary knows `word` whole in lower case, as it does common words and few names."""
+        return self.word_token(word.lower()) is not None

@@ -46,7 +46,7 @@ def settled_part(text: str) -> str:
     return _LAST_WORD.sub("", text)
 
 
-def repeats(text: str, most_uses: int) -> bool:
+def repeats(text: str, most_uses: int, language: str = "en") -> bool:
     """Whether `text` has "tips tips", "tips and tips", three words twice, or a content word over `most_uses` times."""
     found = [word for word in words(text) if word != "and"]
     triples = list(zip(found, found[1:], found[2:], strict=False))

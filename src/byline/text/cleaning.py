@@ -13,6 +13,8 @@ ADDRESS = regex.compile(
     r"|(?<![a-z0-9_])@\w+(?:[.@-]\w+)*",
     regex.IGNORECASE,
 )
+# One emoji as a reader sees it, however many code points it has.
+EMOJI = regex.compile(r"(?=\p{Emoji_Presentation}|\p{Emoji}\ufe0f|[^\P{Extended_Pictographic}©®™])\X")
 _IN_EVERY_ADDRESS = ("://", "www.", "<", "@")
 _MARKDOWN_LINK = regex.compile(r"!?\[([^\[\]]{0,300})\]\([^()\s]{0,2000}\)")
 # Without its semicolon, "&not" in "this&nothing" is no entity.
@@ -33,3 +35,12 @@ def clean(text: str) -> str:
 def unhash(text: str) -> str:
     """Hashtags as plain words, which a model can then use in a sentence."""
     return _HASH_SIGN.sub("", text)
+
+
+def without_emoji(text: str) -> str:
+    return text if text.isascii() else " ".join(EMOJI.sub(" ", text).split())
+
+
+def plain_letters(text: str) -> str:
+    """Bold, script and wide letters as ordinary ones."""
+    return unicodedata.normalize("NFKC", text)

@@ -1,34 +1,41 @@
-"""Training UTGED: the topic model alone, then both models together."""
+"""Training for bios: the topic model alone, the planner, and then UTGED's two models together."""
 
 import logging
 from collections.abc import Sequence
 from random import Random
 
+import numpy as np
 import torch
 from torch import Tensor
-from torch.optim import SGD, Adam
+from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.optim import SGD, Adam, AdamW
 from torch.optim.swa_utils import update_bn
 
-from byline.bios.accounts import Account, AccountReader
+from byline.bios.catalogue import Entry
 from byline.bios.network import BioModel
+from byline.bios.outlining import stacked
+from byline.bios.planner import Planner
 from byline.bios.settings import BioSettings
 from byline.bios.topics import TopicModel
 from byline.bios.vocabulary import build_vocabulary
 from byline.errors import BylineError
+from byline.training.bio_lessons import Lessons, embedded_catalogue
 from byline.training.corpus import BioExample
 from byline.training.loop import Trainer
 from byline.training.stage import Stage, adamw, chunks
 
 log = logging.getLogger(__name__)
 
-_TOPIC_BATCH = 64
+_TOPIC_BATCH, _PLANNER_BATCH = 64, 16
 _LEAST_DIVERSITY = 0.3
 _MOST_IN_ONE_TOPIC = 0.9
 
 
-def new_bio_model(settings: BioSettings, examples: Sequence[BioExample]) -> BioModel:
+def new_bio_model(settings: BioSettings, examples: Sequence[BioExample]) -> tuple[BioModel, list[Entry]]:
+    """With the catalogue that it plans from."""
+    entries, vectors = embedded_catalogue(settings) if settings.plan else ([], None)
     if not settings.uses_topics:
-        return BioModel(settings, [])
+        return BioModel(settings, [], vectors), entries
     least = settings.least_accounts_per_word
     vocabulary = build_vocabulary((example.history.uses for example in examples), settings.vocabulary_size, least)
     if len(vocabulary) < 2 or len(examples) < 2:
@@ -36,20 +43,29 @@ def new_bio_model(settings: BioSettings, examples: Sequence[BioExample]) -> BioM
             f"The topic model needs words that at least {least} training accounts share, and there are too few. "
             "Give more accounts, or train with --without prompt --without guidance."
         )
-    model = BioModel(settings, vocabulary)
+    model = BioModel(settings, vocabulary, vectors)
     assert model.topics is not None
     # The normalisations start from a first batch's statistics, which a short run would never reach from 0 and 1.
     update_bn([model.topics.bags([example.history.uses for example in examples[:_TOPIC_BATCH]])], model.topics)
-    return model
+    return model, entries
 
 
 def train_bios(
-    model: BioModel, trainer: Trainer, train: Sequence[BioExample], validation: Sequence[BioExample]
+    model: BioModel,
+    entries: Sequence[Entry],
+    trainer: Trainer,
+    train: Sequence[BioExample],
+    validation: Sequence[BioExample],
 ) -> None:
+    # Made before any update, since loading draws random numbers that a resumed update would not expect.
+    lessons = Lessons(model, entries)
     if model.topics and model.settings.topic_epochs:
         trainer.run(topic_stage(model.topics, model.settings, train))
         check_topics(model.topics, train)
-    trainer.run(joint_stage(model, train, validation))
+    train, validation = ([example for example in own if example.bios] for own in (train, validation))
+    if model.planner:
+        trainer.run(planner_stage(model.planner, model.settings, lessons, train, validation))
+    trainer.run(joint_stage(model, lessons, train, validation))
 
 
 def topic_stage(topics: TopicModel, settings: BioSettings, examples: Sequence[BioExample]) -> Stage[BioExample]:
@@ -87,19 +103,47 @@ def check_topics(topics: TopicModel, examples: Sequence[BioExample]) -> None:
     log.info("Topic model of %d words: %s.", len(topics.vocabulary), findings)
 
 
-def joint_stage(model: BioModel, train: Sequence[BioExample], validation: Sequence[BioExample]) -> Stage[BioExample]:
+def planner_stage(
+    planner: Planner,
+    settings: BioSettings,
+    lessons: Lessons,
+    train: Sequence[BioExample],
+    validation: Sequence[BioExample],
+) -> Stage[BioExample]:
+    def loss(batch: Sequence[BioExample], _: Random | None = None) -> Tensor:
+        found = [each for example in batch for each in lessons.candidates(example)]
+        if len(found) < 2:
+            # Too few to standardise. The update then changes nothing.
+            return 0 * next(planner.parameters()).sum()
+        shares = np.array([share for example in batch for share in lessons.shares(example)], np.float32)
+        device = next(planner.parameters()).device
+        features, vectors, labels = (torch.from_numpy(each).to(device) for each in (*stacked(found), shares))
+        return binary_cross_entropy_with_logits(planner(features, vectors)[0], labels)
+
+    sizes = {"batch_size": _PLANNER_BATCH, "micro_batch_size": _PLANNER_BATCH}
+    return Stage(
+        "planner",
+        settings.model_copy(update={**sizes, "epochs": settings.planner_epochs, "validate_every": None}),
+        [AdamW(planner.parameters(), lr=5e-3, weight_decay=0.05, fused=True)],
+        train,
+        loss,
+        validation=validation,
+        score=lambda examples: -100 * float(loss(examples)),
+        metric="log-likelihood per 100 candidates",
+        time_share=0.5,
+    )
+
+
+def joint_stage(
+    model: BioModel, lessons: Lessons, train: Sequence[BioExample], validation: Sequence[BioExample]
+) -> Stage[BioExample]:
     settings, topics = model.settings, model.topics
-    # Made before any update, since loading draws random numbers that a resumed update would not expect.
-    read = AccountReader(settings, model.backbone.tokens, "float32")
-    accounts: dict[str, Account] = {}
 
     def losses(batch: Sequence[BioExample]) -> tuple[Tensor, Tensor]:
-        """Each bio token's loss, and the topic model's. An account's bios share one pass of the encoder."""
-        for example in batch:
-            if example.author not in accounts:
-                accounts[example.author] = read(example.history)
-        states, topic_loss = model.encode([accounts[example.author] for example in batch])
-        return model.backbone.token_losses(states, [example.bios for example in batch]), topic_loss
+        """Each bio token's loss, and the topic model's."""
+        accounts, bios = zip(*(pair for example in batch for pair in lessons.wordings(example)), strict=True)
+        states, topic_loss = model.encode(accounts)
+        return model.backbone.token_losses(states, bios), topic_loss
 
     def loss(batch: Sequence[BioExample], _: Random) -> Tensor:
         """Eq. 10."""
@@ -113,7 +157,7 @@ def joint_stage(model: BioModel, train: Sequence[BioExample], validation: Sequen
     def score(examples: Sequence[BioExample]) -> float:
         return -float(torch.cat([losses(part)[0] for part in chunks(examples, settings.micro_batch_size)]).mean())
 
-    writing = [parameter for name, parameter in model.named_parameters() if not name.startswith("topics.")]
+    writing = [parameter for name, parameter in model.named_parameters() if name.startswith(("backbone.", "prompt."))]
     optimizers = [adamw(writing, settings)]
     if topics and settings.joint:
         optimizers.append(SGD(topics.parameters(), lr=settings.topic_learning_rate))
@@ -121,9 +165,9 @@ def joint_stage(model: BioModel, train: Sequence[BioExample], validation: Sequen
         "bios",
         settings,
         optimizers,
-        [example for example in train if example.bios],
+        train,
         loss,
-        validation=[example for example in validation if example.bios],
+        validation=validation,
         score=score,
         metric="log-likelihood per token",
     )

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -13,9 +14,11 @@ from byline.headlines.briefs import Brief, CorpusBriefs
 from byline.headlines.settings import HeadlineSettings
 from byline.posts import Post, by_author
 from byline.text.cleaning import ADDRESS, clean
+from byline.text.words import stems
 from byline.training.splits import Split, split_accounts, split_by_time
 
 log = logging.getLogger(__name__)
+_HEADLINES_AS_SUPPORT = 3
 
 
 class BioExample(NamedTuple):
@@ -32,6 +35,12 @@ class HeadlineExample(NamedTuple):
     def brief(self) -> Brief:
         """Made when it is needed, so that a short run does not wait for a large corpus."""
         return self.briefs(self.post)
+
+    def support(self) -> float:
+        """The share of the headline's words that are in the text or in the author's newest headlines."""
+        brief, said = self.brief(), stems(self.headline)
+        known = set(stems(" ".join([brief.draft, *brief.earlier[:_HEADLINES_AS_SUPPORT]])))
+        return sum(word in known for word in said) / max(1, len(said))
 
 
 def bio_examples(posts: Sequence[Post], profiles: Mapping[str, Sequence[str]]) -> dict[Split, list[BioExample]]:
@@ -58,8 +67,10 @@ def headline_examples(
     examples: dict[Split, list[HeadlineExample]] = {"train": [], "validation": [], "test": []}
     for corpus in corpora:
         for split, own in _split_corpus(corpus, settings).items():
-            most = settings.examples_per_corpus
-            examples[split] += Random(settings.seed).sample(own, most) if most and len(own) > most else own
+            if (most := settings.examples_per_corpus) and len(own) > most:
+                Random(settings.seed).shuffle(own)
+            supported = (each for each in own if not settings.least_support or each.support() >= settings.least_support)
+            examples[split] += islice(supported, most)
     if not examples["train"]:
         raise BylineError(
             "No post is left to train on. Training needs posts with both a title and a text, from several dates: "

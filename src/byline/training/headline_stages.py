@@ -72,15 +72,14 @@ def writing_stage(
     settings = model.settings
 
     def thinned(brief: Brief, random: Random) -> Brief:
-        return Brief(
-            brief.draft,
-            () if random.random() < settings.style_dropout else brief.earlier,
-            () if random.random() < settings.trend_dropout else brief.buzzwords,
-        )
+        if random.random() < settings.style_dropout:
+            brief = brief._replace(earlier=(), likeness=())
+        return brief._replace(buzzwords=()) if random.random() < settings.trend_dropout else brief
 
     def loss(batch: Sequence[HeadlineExample], random: Random) -> Tensor:
-        states = model.encode([thinned(example.brief(), random) for example in batch])
-        return model.backbone.token_losses(states, [[example.headline] for example in batch]).mean()
+        briefs = [example.brief() for example in batch]
+        targets = [[model.inputs.target(brief, each.headline)] for brief, each in zip(briefs, batch, strict=True)]
+        return model.backbone.token_losses(model.encode([thinned(brief, random) for brief in briefs]), targets).mean()
 
     def rouge_l(examples: Sequence[HeadlineExample]) -> float:
         written = top_headlines(model, [example.brief() for example in examples])

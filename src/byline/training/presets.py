@@ -12,6 +12,7 @@ from byline.model.settings import Job, Settings
 
 _KINDS: dict[Job, type[Settings]] = {"bio": BioSettings, "headline": HeadlineSettings}
 _ALL_WEIGHTS = {"lora_rank": 0, "dropout": None, "validation_items": None, "micro_batch_size": 4}
+_NO_PASTING = {"pasted_headlines": 0, "similar_headlines": 0}
 
 PRESETS: dict[Job, dict[str, dict[str, Any]]] = {
     "bio": {
@@ -19,6 +20,8 @@ PRESETS: dict[Job, dict[str, dict[str, Any]]] = {
         "paper": {
             **_ALL_WEIGHTS,
             "source_tokens": 1024,
+            "plan": False,
+            "sentence_tokens": 128,
             "post_tokens": None,
             "learning_rate": 5e-5,
             "weight_decay": 0.01,
@@ -38,7 +41,10 @@ PRESETS: dict[Job, dict[str, dict[str, Any]]] = {
             "style_tokens": 256,
             "trend_tokens": 128,
             "buzzword_count": 64,
-            "pasted_headlines": 0,
+            **_NO_PASTING,
+            "attention": False,
+            "habits": False,
+            "whole_draft": False,
             "style_dropout": 0.0,
             "trend_dropout": 0.0,
             "pretraining_epochs": 5,
@@ -54,6 +60,7 @@ PRESETS: dict[Job, dict[str, dict[str, Any]]] = {
 # The settings that switch each part off.
 PARTS: dict[Job, dict[str, dict[str, Any]]] = {
     "bio": {
+        "plan": {"plan": False},
         "selection": {"selection": False},
         "prompt": {"prompt_length": 0},
         "guidance": {"guide_words": 0},
@@ -61,8 +68,11 @@ PARTS: dict[Job, dict[str, dict[str, Any]]] = {
         "pretraining": {"topic_epochs": 0},
     },
     "headline": {
-        "style": {"style": False, "pasted_headlines": 0},
-        "pasting": {"pasted_headlines": 0},
+        "style": {"style": False, **_NO_PASTING, "attention": False, "habits": False},
+        "pasting": _NO_PASTING,
+        "attention": {"attention": False},
+        "habits": {"habits": False},
+        "condensing": {"whole_draft": False},
         "trends": {"trends": False},
         "pretraining": {"pretraining_epochs": 0},
         "coverage": {"coverage_weight": 0.0},

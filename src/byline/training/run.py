@@ -13,15 +13,18 @@ from byline.errors import BylineError
 from byline.headlines.settings import HeadlineSettings
 from byline.model.folder import check_destination, write_folder
 from byline.model.settings import Job, Settings
+from byline.posts import evenly_spread
 from byline.sources import read_profiles
 from byline.sources.hints import DateOrder, Hints
+from byline.text.languages import language_of
 from byline.text.words import main_script
 from byline.training.corpus import bio_examples, headline_examples
 from byline.training.presets import choose_settings
 
 log = logging.getLogger(__name__)
 Location = str | os.PathLike[str]
-_LEAST_SCRIPT_SHARE = 0.05
+_LEAST_SHARE = 0.05
+_TARGETS_IN_A_RUN, _RUNS = 8, 500
 
 
 def train(
@@ -57,6 +60,13 @@ def train(
 
     corpora = [table.posts() for table in read_sources(paths, Hints(dates, columns or {}))]
     bios = {} if profiles is None else read_profiles(profiles)
+    if (
+        bios
+        and getattr(settings, "plan", False)
+        and _languages([bio for own in bios.values() for bio in own]) != ["en"]
+    ):
+        log.info("Plans are made in English only, so this model will read the posts themselves.")
+        settings = settings.model_copy(update={"plan": False})
     fingerprint = _fingerprint(settings, *(post for posts in corpora for post in posts), bios)
     checkpoint = folder.with_name(folder.name + ".checkpoint")
 
@@ -82,13 +92,15 @@ def train(
     torch.manual_seed(settings.seed)
     model: torch.nn.Module
     vocabulary: list[str] = []
+    interests: Sequence[Any] = []
     if isinstance(settings, BioSettings):
         accounts = bio_examples([post for posts in corpora for post in posts], bios)
         targets = [bio for account in accounts["train"] for bio in account.bios]
-        model = bio_model = new_bio_model(settings, accounts["train"])
+        bio_model, interests = new_bio_model(settings, accounts["train"])
+        model = bio_model
         vocabulary = bio_model.topics.vocabulary if bio_model.topics else []
         trainer = trainer_for(model, {split: sum(len(each.bios) for each in own) for split, own in accounts.items()})
-        train_bios(bio_model, trainer, accounts["train"], accounts["validation"])
+        train_bios(bio_model, interests, trainer, accounts["train"], accounts["validation"])
     else:
         assert isinstance(settings, HeadlineSettings)
         examples = headline_examples(corpora, settings)
@@ -103,9 +115,11 @@ def train(
         folder,
         job,
         settings,
-        scripts=_scripts(targets),
+        scripts=_common(map(main_script, targets)),
+        languages=_languages(targets),
         weights=serialise(model, halved=settings.lora_rank > 0),
         vocabulary=vocabulary,
+        interests=interests,
         card=model_card(job, settings, [path.name for path in paths], len(targets), trainer.record),
     )
     checkpoint.unlink()
@@ -126,6 +140,12 @@ def _fingerprint(*parts: object) -> str:
     return digest.hexdigest()
 
 
-def _scripts(targets: Sequence[str]) -> list[str]:
-    counts = Counter(map(main_script, targets))
-    return sorted(script for script, count in counts.items() if script and count >= _LEAST_SCRIPT_SHARE * len(targets))
+def _languages(targets: Sequence[str]) -> list[str]:
+    """One headline or bio is too short to tell by, so they are judged in runs."""
+    starts = evenly_spread(range(0, len(targets), _TARGETS_IN_A_RUN), _RUNS)
+    return _common(language_of("\n".join(targets[start : start + _TARGETS_IN_A_RUN])) for start in starts)
+
+
+def _common(found: Iterable[str | None]) -> list[str]:
+    counts = Counter(found)
+    return sorted(name for name, count in counts.items() if name and count >= _LEAST_SHARE * counts.total())

@@ -1,0 +1,55 @@
+"""Seeded samples of the corpora. Settings are chosen on the validation split, and figures come from the test split."""
+
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import polars as pl
+
+import byline
+from byline.posts import by_author, in_time_order
+from byline.text.words import content_words
+from byline.training.splits import Split, split_accounts, split_by_time
+
+LEAST_EARLIER = 3
+
+
+class Draft(NamedTuple):
+    post: byline.Post
+    history: list[byline.Post]  # Its author's strictly earlier posts with a title, oldest first.
+
+
+class Account(NamedTuple):
+    author: str
+    source: str
+    bio: str
+    posts: list[byline.Post]
+
+
+def drafts(corpus: Path, split: Split, count: int) -> list[Draft]:
+    """Posts whose authors had published at least three headlines before."""
+    posts = list(byline.read(corpus))
+    titled = by_author(in_time_order(post for post in posts if post.title and post.time and post.author))
+    chosen = [post for post, own in zip(posts, split_by_time(posts), strict=True) if own == split]
+    Random(0).shuffle(chosen)
+    found: list[Draft] = []
+    for post in chosen:
+        history = [each for each in titled.get(post.author, ()) if each.time < post.time]
+        if post.title and content_words(post.text) and len(history) >= LEAST_EARLIER:
+            found.append(Draft(post, history))
+        if len(found) == count:
+            break
+    return found
+
+
+def accounts(data: Path, split: Split) -> list[Account]:
+    profiles = pl.concat(map(pl.read_parquet, sorted(data.glob("bios/*-profiles.parquet"))))
+    splits = split_accounts([], dict(profiles.group_by("author").agg("bio").iter_rows()))
+    histories = by_author(post for path in sorted(data.glob("bios/*-posts.parquet")) for post in byline.read(path))
+    found = [
+        Account(author, source, bio, histories[author])
+        for author, source, bio in profiles.sort("author").select("author", "source", "bio").iter_rows()
+        if splits[author] == split
+    ]
+    Random(0).shuffle(found)
+    return found

@@ -1,0 +1,98 @@
+"""Deciding what to say: which of an account's candidates go together in a bio."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+from byline.bios.wording import Interest, Plan, Voice, named_in
+from byline.errors import BylineError
+from byline.model.runtime import Floats
+from byline.suggestions.wishes import Wishes
+from byline.text.words import jaccard, stems
+
+MOST_INTERESTS = 4
+_CONSIDERED = 8
+# An interest adds to a bio if its worth is above the first figure. Below the second, it is never offered.
+_BREAK_EVEN, _LEAST_WORTH = 0.25, 0.1
+_COST_OF_LENGTH = {1: 0.3, 2: 0.0, 3: 0.0, 4: 0.3}
+_ALIKE, _SYNONYMS, _COST_OF_ALIKE = 0.5, 0.78, 1.0
+_COST_OF_THE_SAME_POSTS = 0.1
+_VARIETY = 0.6
+
+
+class Subject(NamedTuple):
+    interest: Interest
+    worth: float  # From 0 to 1: how likely a good bio is to name it.
+    posts: list[str]  # Those that support it, the clearest first.
+    vector: Floats | None = None
+    asked_for: bool = False
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What a bio for one account may name."""
+
+    subjects: Sequence[Subject]  # Those asked for, and then the worthiest first.
+    voice: Voice = "I"
+
+    @classmethod
+    def of(cls, found: Iterable[Subject], asked_for: Sequence[Subject], voice: Voice = "I") -> "Outline":
+        worthy = sorted((each for each in found if each.worth >= _LEAST_WORTH), key=lambda each: -each.worth)
+        others = [each for each in worthy if not any(_clash(each, asked) for asked in asked_for)]
+        return cls([*asked_for, *others[:_CONSIDERED]], voice)
+
+    def check_enough(self, wishes: Wishes) -> None:
+        if not self.subjects:
+            raise BylineError(
+                "This history is too thin for a bio: several posts must show the same interest, and they "
+                f"show none{' that --avoid allows' if wishes.avoid else ''}. Health, faith, sexuality, politics and family do "
+                "not count. Add more posts, or name your interests with --focus."
+            )
+
+    def named_by(self, text: str) -> list[Subject]:
+        return [self.subjects[place] for place in named_in(text, [each.interest for each in self.subjects])]
+
+    def value(self, chosen: Sequence[Subject]) -> float:
+        """High for a few worthy interests that say different things."""
+        gain = sum(each.worth - _BREAK_EVEN for each in chosen)
+        overlap = sum(
+            _COST_OF_ALIKE * max(0, _cosine(one, other) - _ALIKE)
+            + _COST_OF_THE_SAME_POSTS * jaccard(set(one.posts), set(other.posts))
+            for one, other in combinations(chosen, 2)
+        )
+        return gain - overlap - _COST_OF_LENGTH.get(len(chosen), 1.0)
+
+    def plans(self, count: int) -> list[Plan]:
+        """The best plan, and then others that differ most from those before them."""
+        values, likeness = dict(self._values), dict.fromkeys(self._values, 0.0)
+        chosen: list[tuple[int, ...]] = []
+        while values and len(chosen) < count:
+            chosen.append(best := max(values, key=lambda places: values[places] - _VARIETY * likeness[places]))
+            del values[best]
+            likeness = {places: max(likeness[places], jaccard(set(places), set(best))) for places in values}
+        return [Plan(tuple(self.subjects[place].interest for place in places), self.voice) for places in chosen]
+
+    @cached_property
+    def _values(self) -> dict[tuple[int, ...], float]:
+        subjects = self.subjects
+        asked = tuple(place for place, each in enumerate(subjects) if each.asked_for)
+        free = range(len(asked), len(subjects))
+        clashes = {pair for pair in combinations(free, 2) if _clash(subjects[pair[0]], subjects[pair[1]])}
+        return {
+            (*asked, *others): self.value([subjects[place] for place in (*asked, *others)])
+            for size in range(not asked, MOST_INTERESTS - len(asked) + 1)
+            for others in combinations(free, size)
+            if clashes.isdisjoint(combinations(others, 2))
+        }
+
+
+def _cosine(one: Subject, other: Subject) -> float:
+    return 0.0 if one.vector is None or other.vector is None else float(one.vector @ other.vector)
+
+
+def _clash(one: Subject, other: Subject) -> bool:
+    """Whether the two would repeat a word, or each other."""
+    first, second = (set(stems(each.interest.name)) for each in (one, other))
+    return not first.isdisjoint(second) or _cosine(one, other) >= _SYNONYMS

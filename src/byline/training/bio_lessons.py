@@ -1,0 +1,100 @@
+"""What each account teaches: which of its candidates a bio names, and how a plan is worded."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+import numpy as np
+import regex
+
+from byline.bios.accounts import Account, AccountReader
+from byline.bios.candidates import Candidate, Matcher
+from byline.bios.catalogue import Catalogue, Entry, shipped_entries
+from byline.bios.network import BioModel
+from byline.bios.outlining import candidates_of
+from byline.bios.plans import MOST_INTERESTS
+from byline.bios.sentences import SentenceEncoder
+from byline.bios.settings import BioSettings
+from byline.bios.wording import Interest, Plan, Voice, named_in, voice_of
+from byline.model.runtime import Floats
+from byline.suggestions.wishes import Wishes
+from byline.text.casing import sentences_raised
+from byline.training.corpus import BioExample
+
+_CLAUSE_BREAK = regex.compile(r"[.!?;]\s+|\s*[|•·/]\s+|\s[–—-]\s")
+_INTERESTS_OF_A_GUESS = 2
+
+
+def embedded_catalogue(settings: BioSettings) -> tuple[list[Entry], Floats]:
+    """The shipped list of interests, each with one unit vector for all the texts that describe it."""
+    entries, descriptions = shipped_entries()
+    embed = SentenceEncoder(settings.sentence_encoder, "float32", settings.sentence_tokens)
+    vectors = (
+        embed([text for own in descriptions for text in own]).reshape(len(entries), len(descriptions[0]), -1).sum(1)
+    )
+    return entries, vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+class Lessons:
+    """An account is read when it is first needed, so that a short run does not wait for a large corpus."""
+
+    def __init__(self, model: BioModel, entries: Sequence[Entry]) -> None:
+        self._reader = AccountReader(model.settings, model.backbone.tokens, "float32")
+        self._accounts: dict[str, Account] = {}
+        self._candidates: dict[str, list[Candidate]] = {}
+        self._shares: dict[str, list[float]] = {}
+        self._matcher = None
+        if model.entries and self._reader.embed:
+            vectors = model.entries.vectors.detach().cpu().numpy()
+            is_word = model.backbone.tokens.is_word
+            self._matcher = Matcher(Catalogue(entries), self._reader.embed, lambda texts: texts @ vectors.T, is_word)
+
+    def candidates(self, example: BioExample) -> list[Candidate]:
+        assert self._matcher is not None
+        if example.author not in self._candidates:
+            self._candidates[example.author] = candidates_of(self._account(example), self._matcher, Wishes())
+        return self._candidates[example.author]
+
+    def shares(self, example: BioExample) -> list[float]:
+        """For each candidate, the share of the account's bios that name it."""
+        if example.author not in self._shares:
+            interests = self._interests(example)
+            named = [named_in(bio, interests) for bio in example.bios]
+            self._shares[example.author] = [fmean(place in own for own in named) for place in range(len(interests))]
+        return self._shares[example.author]
+
+    def wordings(self, example: BioExample) -> list[tuple[Account, list[str]]]:
+        """Inputs with their targets. Without plans, an account's bios share one pass of the encoder."""
+        account = self._account(example)
+        if self._matcher is None:
+            return [(account, example.bios)]
+        interests, voice = self._interests(example), voice_of(account.pool)
+        # The model must learn to word a plan even from a corpus whose bios say nothing that the posts do.
+        common = [Interest(word) for word, _ in account.history.uses.most_common(_INTERESTS_OF_A_GUESS)]
+        guess = Plan(tuple(interests[:_INTERESTS_OF_A_GUESS] or common), voice)
+        pairs = [pair for bio in example.bios if (pair := supported_part(bio, interests, voice))]
+        return [(self._reader.planned(account, plan), [bio]) for plan, bio in pairs or [(guess, guess.listed())]]
+
+    def _interests(self, example: BioExample) -> list[Interest]:
+        return [Interest(each.name, each.doing) for each in self.candidates(example)]
+
+    def _account(self, example: BioExample) -> Account:
+        if example.author not in self._accounts:
+            self._accounts[example.author] = self._reader(example.history)
+        return self._accounts[example.author]
+
+
+def supported_part(bio: str, interests: Sequence[Interest], voice: Voice) -> tuple[Plan, str] | None:
+    """The interests that `bio` names, with the bio less its clauses that say more, or else with a list of them."""
+
+    def plan_of(text: str) -> Plan:
+        return Plan(tuple(interests[place] for place in named_in(text, interests)[:MOST_INTERESTS]), voice)
+
+    def is_clean(text: str) -> bool:
+        return bool((plan := plan_of(text)).interests) and plan.is_said_by(text)
+
+    clauses = [clause.rstrip(".") + "." for clause in _CLAUSE_BREAK.split(bio) if is_clean(clause)]
+    for text in (bio, sentences_raised(" ".join(clauses))):
+        if is_clean(text):
+            return plan_of(text), text
+    plan = plan_of(bio)
+    return (plan, plan.listed()) if plan.interests else None
