@@ -1,5 +1,7 @@
 """Words that say nothing about a subject."""
 
+from functools import cache
+
 # A phrase that ends on one of these is unfinished.
 DANGLING = frozenset(
     """
@@ -29,3 +31,11 @@ STOP_WORDS = DANGLING | frozenset(
     给 对 到 去 来 要 会 能 可以 一个 什么 怎么 所以 如果 然后 而且 就是 真的 自己 今天
     """.split()  # noqa: SIM905
 )
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    """The stop words of `language` alone, in lower case. Empty where no list is known."""
+    from stop_words import LANGUAGE_MAPPING, get_stop_words
+
+    return frozenset(map(str.lower, get_stop_words(language))) if language in LANGUAGE_MAPPING else frozenset()
