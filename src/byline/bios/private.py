@@ -2,14 +2,17 @@
 
 import regex
 
+from byline.bios.private_elsewhere import private_pattern
+from byline.text.words import words
+
 _PRIVATE = {
-    "health": """adhd addict* alcoholi* allerg* alzheimer* anorexi* antidepress* anxiety arthrit* asthma* autis* bipolar
-        blind bulimi* cancer* celiac chemo* chronic* coeliac covid* crohn* deaf dementia depress* diabet* diagnos*
-        dialysis disab* disease* disorder* dysle* eczema endometriosis epilep* fertility fibromyalgia grief grieving hiv
-        hospital hospitals ibs illness* infertil* injur* insomnia insulin ivf leuk?emia leukemia lupus medicat* meds
-        menopaus* migraine* miscarri* neurodiver* ocd oncolog* pain parkinson* physio* pregnan* psychiatr* ptsd rehab
-        relapse remission sclerosis sick sober sobriety suicid* surgery symptom* therapist therapy trauma* tumo?r*
-        tumor* wheelchair* mental_health weight_loss eating_disorder gluten_free""",
+    "health": """adhd addict* alcoholi* allerg* alzheimer* anorexi* antidepress* anxiety arthrit* asthma* autis*
+        bipolar blind bulimi* cancer* celiac chemo* chronic* coeliac covid* crohn* deaf dementia depress* diabet*
+        diagnos* dialysis disab* disease* disorder* dysle* eczema endometriosis epilep* fertility fibromyalgia
+        grief grieving hiv hospital hospitals ibs illness* infertil* injur* insomnia insulin ivf leuk?emia leukemia
+        lupus medicat* meds menopaus* migraine* miscarri* neurodiver* ocd oncolog* pain parkinson* physio* pregnan*
+        psychiatr* ptsd rehab relapse remission sclerosis sick sober sobriety suicid* surgery symptom* therapist
+        therapy trauma* tumo?r* tumor* wheelchair* mental_health weight_loss eating_disorder gluten_free""",
     "faith": """allah atheis* baptis* bible* biblical buddhis* catholic* christ christian* church* eid evangel* faith
         god gospel* gurdwara halal hijab* hindu* islam* jesus jewish jews? judaism kosher mormon* mosque* muslim*
         pagan* parish pastor pray prayer* praying protestant* quran rabbi ramadan religio* scripture* sermon* shabbat
@@ -21,15 +24,17 @@ _PRIVATE = {
         obama parliament* politic* pro_choice pro_life protests? republican* right_wing senat* socialis* tories tory
         trump vote voters? votes voting zionis*""",
     "family": """aunt aunts auntie babies baby boyfriend* brother* child children cousin* dad daddy dads daughter*
-        divorc* family families father* fianc* girlfriend* gran grandad grandchild* granddaughter* grandfather* grandkid*
-        grandma grandmother* grandpa grandparent* grandson* granny hubby husband* kid kiddo* kids mama marriage married
-        mom mommy moms mother motherhood mothers mum mummy mums nephew* newborn* niece* parent parent* partner
-        sibling* sister* son sons spouse toddler* twins uncle* widow* wife""",
+        divorc* family families father* fianc* girlfriend* gran grandad grandchild* granddaughter* grandfather*
+        grandkid* grandma grandmother* grandpa grandparent* grandson* granny hubby husband* kid kiddo* kids mama
+        marriage married mom mommy moms mother motherhood mothers mum mummy mums nephew* newborn* niece* parent
+        parent* partner sibling* sister* son sons spouse toddler* twins uncle* widow* wife""",
 }
 _PRIVATE_WORD = regex.compile(
     r"\b(?:{})\b".format("|".join(" ".join(_PRIVATE.values()).replace("*", r"\w*").replace("_", "[ -]").split())),
     regex.IGNORECASE,
 )
+# Everyday words in other languages, which otherwise borrow "ADHD" and "LGBT" as they are.
+_FALSE_FRIENDS = frozenset({"dad", "god", "gran", "pain", "son", "sons"})
 _CONTACT = regex.compile(
     r"(?i)\d(?:[ ().-]{0,2}\d){6}|\b\w+\.(?:com|net|org|io|co|uk|de|me|dev|app)\b(?<!asp\.net)"
     r"|\b\d+ \p{L}+ (?:street|st|road|rd|avenue|ave|lane|drive)\b|\b(?:dm|whatsapp|e-?mail|call|text) me\b"
@@ -45,7 +50,10 @@ _ROLE = regex.compile(
 
 def private_matters(text: str, language: str = "en") -> list[str]:
     """The words of `text` on health, faith, sexuality, politics or family."""
-    return [word.lower() for word in _PRIVATE_WORD.findall(text)]
+    if language == "en":
+        return [word.lower() for word in _PRIVATE_WORD.findall(text)]
+    borrowed = [word for word in _PRIVATE_WORD.findall(" ".join(words(text))) if word not in _FALSE_FRIENDS]
+    return list(dict.fromkeys([*private_pattern(language).findall(text.lower().replace("ё", "е")), *borrowed]))
 
 
 def has_contact_details(text: str) -> bool:

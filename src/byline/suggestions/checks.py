@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from byline.text.cleaning import ADDRESS
-from byline.text.stopwords import DANGLING
+from byline.text.stopwords import DANGLING, dangling_words
 from byline.text.words import words
 
 _BROKEN = regex.compile(r"[\ufffd\p{Cc}\p{Co}\p{Cn}]|</?(?:s|mask|pad|unk)>|\[(?:UNK|MASK)\]|^##|\.\.\.$|…$")
@@ -19,12 +19,14 @@ _NUMBER = regex.compile(r"\d+(?:[.,]\d+)*")
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
-def is_presentable(text: str) -> bool:
+def is_presentable(text: str, language: str = "en") -> bool:
     found = words(text)
     if not found or _BROKEN.search(text) or ADDRESS.search(text) or _OPEN_END.search(text):
         return False
     if text.count('"') % 2 or any(text.count(pair[0]) != text.count(pair[1]) for pair in _PAIRS):
         return False
+    if language != "en":
+        return found[-1] not in dangling_words(language)
     # A capital letter alone is a name, as in "Plan A".
     last = "" if text.rstrip(".!?").endswith(" A") else found[-1]
     return last not in DANGLING and (last not in _SELDOM_LAST or not _QUESTION_WORDS.isdisjoint(found[:-1]))

@@ -7,11 +7,14 @@ from itertools import pairwise
 import regex
 
 from byline.suggestions.checks import numbers
+from byline.text.stopwords import stop_words
 from byline.text.words import HAN, content_words, stem, stems, words
 
 # The last word of a text that is still growing may be only the start of a word or of a number.
 _LAST_WORD = regex.compile(r"(?r)(?:[\p{L}\p{N}'’]|(?<=\d)[.,])+$")
 _NAME = regex.compile(r"(?<=[\p{L}\p{N},] )\p{Lu}\p{L}+|\b\p{L}+\p{Lu}\p{L}*")
+# These say a word twice for a plural or for stress.
+_DOUBLING = frozenset({"bn", "hi", "id", "ja", "ko", "ms", "th", "tl", "tr", "ur", "vi", "zh"})
 
 
 class Source:
@@ -49,9 +52,13 @@ def settled_part(text: str) -> str:
 def repeats(text: str, most_uses: int, language: str = "en") -> bool:
     """Whether `text` has "tips tips", "tips and tips", three words twice, or a content word over `most_uses` times."""
     found = [word for word in words(text) if word != "and"]
+    counted = content_words(text)
+    # French "nous nous" and German "die die" are correct.
+    exempt = frozenset() if language == "en" else stop_words(language)
+    pairs = () if language in _DOUBLING else pairwise(found)
     triples = list(zip(found, found[1:], found[2:], strict=False))
     return (
-        any(first == second and first.isalpha() for first, second in pairwise(found))
+        any(first == second and first.isalpha() and first not in exempt for first, second in pairs)
         or len(set(triples)) < len(triples)
-        or any(count > most_uses for count in Counter(stems(text)).values())
+        or any(count > most_uses for count in Counter(stem(word) for word in counted if word not in exempt).values())
     )
