@@ -13,7 +13,8 @@ from byline.headlines.settings import HeadlineSettings
 from byline.model.settings import Job
 from byline.training.corpus import BioExample, HeadlineExample, headline_examples
 
-SETTINGS = {"bio": BioSettings(), "headline": HeadlineSettings()}
+# With no plan, so that both loops read whole inputs.
+SETTINGS = {"bio": BioSettings(plan=False), "headline": HeadlineSettings()}
 _UPDATES = 8
 
 
@@ -41,6 +42,7 @@ def byline_loop(job: Job, scratch: Path, *, bfloat16: bool = True) -> Work:
     import torch
 
     from byline.headlines.network import HeadlineModel
+    from byline.training.bio_lessons import Lessons
     from byline.training.bio_stages import joint_stage, new_bio_model
     from byline.training.checkpoint import StageRecord
     from byline.training.headline_stages import writing_stage
@@ -51,8 +53,8 @@ def byline_loop(job: Job, scratch: Path, *, bfloat16: bool = True) -> Work:
         torch.cpu.get_capabilities = lambda: lacking
     if job == "bio":
         examples = _bio_examples()
-        model = new_bio_model(SETTINGS[job], examples)
-        stage = joint_stage(model, examples, [])
+        model, entries = new_bio_model(SETTINGS[job], examples)
+        stage = joint_stage(model, Lessons(model, entries), examples, [])
         # An account's posts are selected once, when it is first met. The plain loop is handed them too.
         with torch.no_grad():
             model.eval()

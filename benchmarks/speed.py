@@ -77,6 +77,19 @@ def races(scratch: Path) -> dict[str, Race]:
         "cold": Race(cold, 5),
         "many": Race({"Python, 32 drafts": partial(using.many_headlines, 32)}, 3, 32),
     }
+    for name, size in {"short": Size(1, 160, 16), "long": Size(1, 1024, 16)}.items():
+        whole = {
+            "Byline, five checked headlines": partial(using.whole_headlines, size),
+            "CTranslate2 int8, bare": partial(peer, size, texts=using.real_drafts),
+        }
+        found[f"whole-{name}-headline"] = Race(whole, 11)
+    found["whole-bio"] = Race(
+        {
+            "Byline, five checked bios from 100 posts": partial(using.whole_bios, 100),
+            "transformers fp32, bare": partial(writing.generate, BIO),
+        },
+        9,
+    )
     for job, settings in learning.SETTINGS.items():
         loops = {
             "Byline": partial(learning.byline_loop, job, scratch),

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,9 @@ _STARTERS = Path(byline.__file__).parent / "starters"
 
 def headlines(size: Size, *, new_authors: bool) -> Work:
     """With `new_authors`, every draft needs a style vector of its own, and every call a trend vector."""
-    writer = HeadlineWriter.open(ModelFolder(_STARTERS / "headline"), "int8")
+    starter = HeadlineWriter.open(ModelFolder(_STARTERS / "headline"), "int8")
+    exact_size = {"source_tokens": size.tokens_in, "whole_draft": False}
+    writer = HeadlineWriter(starter.runtime, starter.settings.model_copy(update=exact_size))
 
     def work(seed: int) -> list[str]:
         briefs = [brief(draft, *((draft, seed) if new_authors else (0, 0))) for draft in drafts(size, seed)]
@@ -46,7 +48,7 @@ def bio(size: Size, guidance: Guidance, *, literal: bool = False) -> Work:
     def work(seed: int) -> list[str]:
         (posts,) = drafts(size, seed)
         source = runtime.tokens.frame(runtime.tokens.encode(posts), size.tokens_in - writer.settings.prompt_length)
-        encoded, words = writer.encode(Account(History([posts], Counter(posts.split())), [], [], source), guidance)
+        encoded, words = writer.encode(Account(History([posts], Counter(posts.split())), source), guidance)
         assert bool(words) == (guidance != "none")
         return _write(runtime, [encoded], writer.settings, size, decoder)
 
@@ -100,7 +102,9 @@ def _literal_decoder() -> Decoder:
     return Literal
 
 
-def ctranslate2(size: Size, converted: Path, *, a_thread_each: bool = False) -> Work:
+def ctranslate2(
+    size: Size, converted: Path, *, a_thread_each: bool = False, texts: Callable[[Size, int], list[str]] = drafts
+) -> Work:
     """With `a_thread_each`, the threads take a share of the batch each, and do not share each product."""
     # Its converters import torch where they can, which would count towards its memory.
     sys.modules["torch"] = sys.modules["transformers"] = None
@@ -116,7 +120,7 @@ def ctranslate2(size: Size, converted: Path, *, a_thread_each: bool = False) -> 
 
     def work(seed: int) -> list[str]:
         results = translator.translate_batch(
-            [tokenizer.encode(draft).tokens for draft in drafts(size, seed)],
+            [tokenizer.encode(draft).tokens for draft in texts(size, seed)],
             max_batch_size=16,
             beam_size=BEAMS,
             min_decoding_length=size.tokens_out,

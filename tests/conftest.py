@@ -55,6 +55,7 @@ def bio_options(backbones, corpora):
         "profiles": corpora["profiles"],
         "backbone": backbones["bart"],
         "sentence_encoder": backbones["sentences"],
+        "plan": False,
         "redundancy_threshold": 0.999,
         "topic_count": 6,
         "topic_hidden_size": 32,
@@ -70,9 +71,8 @@ def bio_folder(tmp_path_factory, corpora, bio_options):
 @pytest.fixture(scope="session")
 def headline_folder(tmp_path_factory, backbones, corpora):
     folder = tmp_path_factory.mktemp("models") / "headline"
-    return byline.train(
-        "headline", corpora["articles"], folder, **tiny.QUICK, backbone=backbones["bart"], pasted_headlines=0, epochs=14
-    )
+    options = {"backbone": backbones["bart"], "without": ["pasting", "attention", "habits"], "epochs": 14}
+    return byline.train("headline", corpora["articles"], folder, **tiny.QUICK, **options)
 
 
 @pytest.fixture

@@ -8,7 +8,10 @@ from hypothesis import strategies as st
 from byline import Post
 from byline.headlines.briefs import CorpusBriefs, briefs_for_drafts
 from byline.headlines.buzzwords import Buzzwords
+from byline.headlines.inputs import HeadlineInputs
 from byline.headlines.settings import HeadlineSettings
+from byline.model.backbone import Backbone
+from byline.text.sentences import condensed
 
 MONDAY = datetime(2026, 1, 5, tzinfo=UTC)
 WEEKLY = HeadlineSettings(least_recent_headlines=1)
@@ -116,3 +119,25 @@ def test_no_later_or_simultaneous_post_changes_a_brief(past, post, later, copies
     assert CorpusBriefs([*later * copies, post, *past[::-1]], settings)(post) == CorpusBriefs(
         [*earlier, post], settings
     )(post)
+
+
+def test_the_most_similar_headlines_are_pasted_before_the_newest(backbones):
+    history = [Post("The queen and her swarm left the hive.", title="swarm", time=week(0))]
+    history += [Post("The mast and sail in harbour.", title=f"boats {number}", time=week(number)) for number in (1, 2)]
+    settings = HeadlineSettings(backbone=backbones["bart"], pasted_headlines=1, style=False)
+    brief = brief_for_draft("A swarm and a queen in my hive.", history, [], None, settings)
+    inputs = HeadlineInputs(settings, Backbone(settings).tokens)
+    assert brief.likeness[:2] == [0, 0] and brief.likeness[2] > 0.5
+    assert inputs.headlines_read(brief) == ["swarm", "boats 2"]
+    ids, likeness = inputs.attended(brief)
+    assert len(ids) == len(likeness) > (likeness > 0).sum() == 1
+
+
+def test_a_long_draft_keeps_its_opening_and_its_central_sentences():
+    asides = ["The kettle boiled.", "A neighbour rang.", "Lunch was soup.", "It rained.", "My cat slept."] * 3
+    point = "So grain direction decides whether paper warps the board."
+    draft = " ".join(["The board warped overnight.", *asides, "Paper has a grain direction.", point])
+    short = condensed(draft, 140)
+    assert len(short) <= 140
+    assert short.startswith("The board warped overnight.") and short.endswith(point)
+    assert condensed(draft, len(draft)) == draft

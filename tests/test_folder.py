@@ -7,9 +7,15 @@ import tiny
 
 import byline
 from byline import BylineError, Writer
-from byline.model.folder import check_destination
+from byline.bios.settings import BioSettings
+from byline.headlines.settings import HeadlineSettings
+from byline.model.folder import ModelFolder, check_destination
 
 DRAFT = "bees hive honey queen wax morning"
+ADDED_IN_FORMAT_3 = {
+    "bio": ("plan", "planner_epochs", "sentence_tokens"),
+    "headline": ("similar_headlines", "attention", "habits", "whole_draft", "least_support"),
+}
 
 
 @pytest.fixture
@@ -78,13 +84,33 @@ def test_training_replaces_a_model_only_when_asked_and_other_files_never(folder,
 def test_a_bio_folder_of_format_1_keeps_its_gradient_guidance(tmp_path, bio_folder):
     def as_format_1(stored):
         stored["format_version"] = 1
-        del stored["settings"]["guidance"], stored["settings"]["guidance_lift"]
+        for name in ("guidance", "guidance_lift", *ADDED_IN_FORMAT_3["bio"]):
+            del stored["settings"][name]
 
     old = shutil.copytree(bio_folder, tmp_path / "old")
     edit_manifest(old, as_format_1)
     posts = [tiny.post_about("bees", Random(seed)) for seed in range(12)]
     writer = Writer(bio_folder, precision="float32")
     assert Writer(old).bios(posts, n=1) == writer.bios(posts, n=1, guidance="gradient") != writer.bios(posts, n=1)
+
+
+@pytest.mark.parametrize(("job", "kind"), [("bio", BioSettings), ("headline", HeadlineSettings)])
+def test_a_folder_of_format_2_gains_no_part(tmp_path, request, job, kind):
+    def as_format_2(stored):
+        stored["format_version"] = 2
+        del stored["languages"]
+        for name in ADDED_IN_FORMAT_3[job]:
+            del stored["settings"][name]
+
+    new = request.getfixturevalue(f"{job}_folder")
+    old = shutil.copytree(new, tmp_path / "old")
+    edit_manifest(old, as_format_2)
+    before = {"sentence_tokens": 128} if job == "bio" else {"whole_draft": False}
+    assert ModelFolder(old).settings(kind) == ModelFolder(new).settings(kind).model_copy(update=before)
+    posts = [tiny.post_about("bees", Random(seed)) for seed in range(12)]
+    writers = (Writer(folder, precision="float32") for folder in (old, new))
+    first, second = (each.bios(posts, n=1) if job == "bio" else each.headlines(DRAFT, n=1) for each in writers)
+    assert first == second
 
 
 def test_a_model_opens_by_its_hub_name_from_the_cache(tmp_path, monkeypatch, headline_folder):

@@ -83,7 +83,7 @@ def test_a_network_that_cannot_be_traced_names_the_way_round(backbones):
 
 def test_a_runtime_outlives_its_cache(tmp_path, monkeypatch, backbones):
     monkeypatch.setenv("BYLINE_CACHE", str(tmp_path))
-    encoder = SentenceEncoder(backbones["sentences"], "int8")
+    encoder = SentenceEncoder(backbones["sentences"], "int8", 128)
     shutil.rmtree(tmp_path / "prepared")
     assert np.linalg.norm(encoder(["hive honey"])) == pytest.approx(1)
 

@@ -75,6 +75,6 @@ def test_the_encoder_reads_posts_in_time_order_and_the_prompt_counts_towards_its
 
 def test_exported_embeddings_equal_pytorchs_whatever_the_padding(backbones):
     texts = ["hive", "sail mast harbour tide anchor keel", "flour oven"]
-    fast, exact = (SentenceEncoder(backbones["sentences"], precision) for precision in ("int8", "float32"))
+    fast, exact = (SentenceEncoder(backbones["sentences"], precision, 128) for precision in ("int8", "float32"))
     np.testing.assert_allclose(fast(texts), np.concatenate([exact([text]) for text in texts]), atol=1e-5)
     assert not np.allclose(*fast(texts[:2]), atol=1e-2)

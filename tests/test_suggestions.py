@@ -6,6 +6,7 @@ from byline.model.search import Hypothesis
 from byline.model.settings import Settings
 from byline.suggestions import drafting
 from byline.suggestions.checks import is_presentable, shorter_forms
+from byline.suggestions.editing import Editor
 from byline.suggestions.grounding import Source, repeats, settled_part
 from byline.suggestions.ranking import distinct_best
 from byline.text.platforms import Limit
@@ -42,6 +43,7 @@ def test_a_text_is_shortened_only_between_sentences_or_at_a_subtitle():
         ("Keeping 3 hives in Leeds", False),
         ("Keeping 4 hives", True),
         ("Keeping five hives", True),
+        ("Keeping twenty hives", True),
         ("Keeping hives in York", True),
         ("Keeping Hives Warm", False),
         ("Keeping hives against varroa", False),
@@ -86,12 +88,12 @@ def test_only_whole_texts_that_fit_are_suggested(backbones, monkeypatch):
     }
     found = [Hypothesis(tuple(backbone.tokens.encode(text)), -1.0, end) for text, end in written.items()]
     monkeypatch.setattr(drafting, "beam_search", lambda *_: [found])
-    editor = drafting.Editor(lambda _: False, lambda _: 0.0, lambda _: {}, variety=0.0, sameness=0.8)
+    editor = Editor(lambda _: False, lambda _: 0.0, lambda _: {}, variety=0.0, sameness=0.8)
 
     runtime = runtime_of(backbone)
 
     def suggest(most):
-        work = [(*inputs_of(runtime, ["hive"]), editor)]
+        work = [drafting.Request(inputs_of(runtime, ["hive"]), editor)]
         return [each.text for each in drafting.draft_suggestions(runtime, work, Settings(), Limit(most), 5)[0]]
 
     assert suggest(20) == ["Honey from the hive.", "Rye bread."]

@@ -28,7 +28,7 @@ def writer(bio_folder):
 
 
 def topic_words(writer, history):
-    return writer.encode(Account(history, [], [], [0, 2]), "lift")[1]
+    return writer.encode(Account(history, [0, 2]), "lift")[1]
 
 
 def history_about(interest):

@@ -16,6 +16,7 @@ from byline.headlines.settings import HeadlineSettings
 from byline.model.folder import ModelFolder
 from byline.sources import read_profiles
 from byline.training import headline_stages, loop
+from byline.training.bio_lessons import Lessons
 from byline.training.bio_stages import joint_stage, new_bio_model
 from byline.training.corpus import bio_examples, headline_examples
 from byline.training.headline_stages import pretraining_stage, top_headlines
@@ -57,8 +58,8 @@ def test_pretraining_changes_the_extractors_and_nothing_else(tmp_path, backbones
         pretraining_stage(model, examples["train"], examples["validation"])
     )
     changed = changed_since(before, model)
-    assert {name.split(".")[0] for name in changed} == {"style", "trend"}
-    assert not any("embed_tokens" in name for name in changed)
+    assert {name.split(".")[0] for name in changed} == {"style", "trend", "attention"}
+    assert not any("embed" in name and "positions" not in name and "layernorm" not in name for name in changed)
     assert [parameter.requires_grad for parameter in model.parameters()] == trainable
 
 
@@ -96,18 +97,18 @@ def test_joint_training_moves_the_topic_model_only_when_on(tmp_path, corpora, bi
         "bio", "default", [], options | {"epochs": 1, "joint": joint, "topic_learning_rate": 0.1}
     )
     examples = bio_examples(byline.read(corpora["accounts"]), read_profiles(corpora["profiles"]))["train"]
-    model = new_bio_model(settings, examples)
+    model, entries = new_bio_model(settings, examples)
     before = snapshot(model)
-    Trainer(model, tmp_path / "checkpoint", "", None).run(joint_stage(model, examples, []))
+    Trainer(model, tmp_path / "checkpoint", "", None).run(joint_stage(model, Lessons(model, entries), examples, []))
     changed = changed_since(before, model)
     assert {name.split(".")[0] for name in changed} == {"backbone", "prompt"} | ({"topics"} if joint else set())
     # Only the topic model's own loss reaches its decoder.
     assert ("topics.to_words.weight" in changed) == joint
 
 
-@pytest.mark.parametrize(("job", "stop_at"), [("bio", 4), ("bio", 30), ("headline", 5), ("headline", 35)])
+@pytest.mark.parametrize(("job", "stop_at"), [("bio", 4), ("bio", 23), ("bio", 38), ("headline", 5), ("headline", 35)])
 def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch, corpora, bio_options, job, stop_at):
-    corpus, options = corpora["accounts"], bio_options | {"topic_epochs": 20}
+    corpus, options = corpora["accounts"], bio_options | {"topic_epochs": 20, "plan": True, "planner_epochs": 2}
     if job == "headline":
         corpus, options = corpora["articles"], tiny.QUICK | {"backbone": bio_options["backbone"], "validate_every": 10}
     options |= {"epochs": 2, "dropout": 0.1, "lora_rank": 2, "validation_items": 4}
@@ -131,7 +132,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch, c
     resumed = byline.train(job, corpus, tmp_path / "resumed", **options)
 
     assert (resumed / "weights.safetensors").read_bytes() == (unbroken / "weights.safetensors").read_bytes()
-    assert len(updates) == {"bio": 20 + 16, "headline": 15 + 30}[job] + 1
+    assert len(updates) == {"bio": 20 + 8 + 16, "headline": 15 + 30}[job] + 1
     assert sorted(path.name for path in tmp_path.iterdir()) == ["resumed", "unbroken"]
 
 
@@ -166,6 +167,7 @@ def test_the_paper_presets_have_the_papers_settings():
     assert (bio.lora_rank, bio.source_tokens, bio.learning_rate, bio.batch_size, bio.epochs) == (0, 1024, 5e-5, 8, 5)
     assert (bio.vocabulary_size, bio.topic_hidden_size, bio.topic_count, bio.topic_epochs) == (10_000, 200, 100, 100)
     assert (bio.prompt_length, bio.guide_words, bio.guidance_step, bio.guidance_gamma) == (7, 30, 0.25, 1.5)
+    assert not any((bio.plan, headline.similar_headlines, headline.attention, headline.habits, headline.whole_draft))
     assert (headline.lora_rank, headline.batch_size, headline.beams, headline.pasted_headlines) == (0, 256, 4, 0)
     model = torch.nn.Linear(1, 1)
     stage = Stage("", headline, [adamw(model.parameters(), headline)], [], None)
@@ -177,7 +179,7 @@ def test_the_paper_presets_have_the_papers_settings():
     ("job", "preset", "without", "stored"),
     [
         ("bio", "paper", [], {"backbone", "topics", "prompt"}),
-        ("bio", "default", ["prompt"], {"backbone", "topics"}),
+        ("bio", "default", ["prompt"], {"backbone", "topics", "planner", "entries"}),
         ("bio", "default", list(PARTS["bio"]), {"backbone"}),
         ("headline", "paper", [], {"backbone", "style", "trend"}),
         ("headline", "default", ["style"], {"backbone", "trend"}),
@@ -188,7 +190,7 @@ def test_presets_and_switches_from_the_command_line(run, tmp_path, backbones, co
     changes = ["epochs=1", "target_tokens=6", "micro_batch_size=64"]
     inputs = [corpora["articles"]]
     if job == "bio":
-        changes += [f"sentence_encoder={backbones['sentences']}", "topic_count=6"]
+        changes += [f"sentence_encoder={backbones['sentences']}", "topic_count=6", "planner_epochs=1"]
         inputs = [corpora["accounts"], "--profiles", corpora["profiles"]]
     options = [f"--set={change}" for change in changes] + [f"--without={part}" for part in without]
     folder = tmp_path / "new" / "model"

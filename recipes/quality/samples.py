@@ -1,5 +1,7 @@
 """Seeded samples of the corpora. Settings are chosen on the validation split, and figures come from the test split."""
 
+import argparse
+import json
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -11,7 +13,9 @@ from byline.posts import by_author, in_time_order
 from byline.text.words import content_words
 from byline.training.splits import Split, split_accounts, split_by_time
 
+LEFT_OUT_SOURCE, LEFT_OUT_CORPUS = "xkit", "useperl"
 LEAST_EARLIER = 3
+FICTION = Path(__file__).parent.parent / "starters" / "accounts"
 
 
 class Draft(NamedTuple):
@@ -53,3 +57,21 @@ def accounts(data: Path, split: Split) -> list[Account]:
     ]
     Random(0).shuffle(found)
     return found
+
+
+def fictional_accounts(split: Split) -> list[Account]:
+    rows = [json.loads(line) for path in sorted(FICTION.glob("*.jsonl")) for line in path.read_text().splitlines()]
+    splits = split_accounts((row["author"] for row in rows), {})
+    return [
+        Account(row["author"], "fiction", "", list(map(byline.Post, row["posts"])))
+        for row in rows
+        if splits[row["author"]] == split
+    ]
+
+
+def arguments(parser: argparse.ArgumentParser) -> argparse.Namespace:
+    parser.add_argument("data", type=Path, help="The public corpora.")
+    parser.add_argument("work", type=Path, help="The folder that starters/corpora.py wrote. Results are added to it.")
+    parser.add_argument("--split", choices=["validation", "test"], default="test")
+    parser.add_argument("--model", help="A model folder, in place of the starter.")
+    return parser.parse_args()

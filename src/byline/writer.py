@@ -159,16 +159,16 @@ class Writer:
         own = [] if self._llm else [brief for brief, language in zip(briefs, foreign, strict=True) if not language]
         written = iter(self._headline_writer.suggest(own, wishes, limit, n) if own else ())
 
-        def suggest(brief: Brief, language: str | None) -> list[Suggestion]:
+        def suggest(draft: str, brief: Brief, language: str | None) -> list[Suggestion]:
             if not (language or self._llm):
                 return next(written)
             from byline.headlines.other_writers import extracted_headlines, prompted_headlines
 
             if self._llm:
                 return prompted_headlines(self._llm, language or self._headline_writer, brief, wishes, limit, n)
-            return extracted_headlines(brief, str(language), wishes, limit, n)
+            return extracted_headlines(draft, brief, str(language), wishes, limit, n)
 
-        return list(map(suggest, briefs, foreign))
+        return list(map(suggest, drafts, briefs, foreign))
 
     def _briefs(
         self,
@@ -210,11 +210,11 @@ class Writer:
 
     def _foreign_language(self, job: Job, text: str) -> str | None:
         """The language of `text`, where the job's model cannot write it."""
-        manifest, language, script = self._folder(job).manifest, language_of(text), main_script(text)
+        manifest, language = self._folder(job).manifest, language_of(text)
         if manifest.languages:
             writes = language is None or language in manifest.languages
         else:
-            writes = script is None or not manifest.scripts or script in manifest.scripts
+            writes = not manifest.scripts or main_script(text) in (*manifest.scripts, None)
         if writes or language is None:
             return None
         if not self._llm:

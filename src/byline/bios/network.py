@@ -35,7 +35,7 @@ class BioModel(nn.Module):
             TopicPrompt(settings.topic_count, settings.prompt_length, tokens.width) if settings.prompt_length else None
         )
         self.entries = None if entry_vectors is None else EntryVectors(entry_vectors)
-        self.planner = None if entry_vectors is None else Planner(entry_vectors.shape[1])
+        self.planner = None if entry_vectors is None else Planner(*entry_vectors.shape)
 
     @classmethod
     def load(cls, folder: ModelFolder) -> Self:
@@ -51,9 +51,10 @@ class BioModel(nn.Module):
             # Small enough to stay in 32 bits, where rounding cannot change an account's topic.
             programs["topics"] = Program(_Topics(self.topics, self.prompt), (self.topics.bags([{}]),), int8=False)
         if self.entries and self.planner:
-            vectors = self.entries.vectors.detach()[:2]
+            vectors = self.entries.vectors.detach()[:2].clone()
             programs["entries"] = Program(self.entries, (vectors,), int8=False)
-            programs["planner"] = Program(self.planner, (vectors.new_zeros(2, FEATURES), vectors.clone()), int8=False)
+            candidates = (vectors.new_zeros(2, FEATURES), vectors.clone(), torch.arange(2))
+            programs["planner"] = Program(self.planner, candidates, int8=False)
         return Network(self.settings.backbone, self.backbone.tokens, programs)
 
     def encode(self, accounts: Sequence[Account]) -> tuple[Sequence[Tensor], Tensor]:

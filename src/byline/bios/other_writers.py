@@ -38,7 +38,7 @@ def prompted_bios(
         prompt = bio_prompt(pool, outline, wishes, limit, reader)
     else:
         account, planned = reader.study(history, wishes)
-        editor = bio_editor(account.pool, wishes, reader.runtime("none").tokens.is_word, planned)
+        editor = bio_editor(account.pool, wishes, reader.claims_nothing, planned)
         prompt = bio_prompt(account.selected, planned, wishes, limit, None)
     return llm.suggest(prompt, editor, limit, count)
 

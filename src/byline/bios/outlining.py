@@ -8,7 +8,7 @@ from byline.bios.accounts import Account
 from byline.bios.candidates import Candidate, Matcher
 from byline.bios.plans import Outline, Subject
 from byline.bios.wording import Interest, voice_of
-from byline.model.runtime import Floats
+from byline.model.runtime import Floats, Integers
 from byline.suggestions.wishes import Wishes, mentions
 
 _ABOUT_A_FOCUS = 0.35
@@ -19,14 +19,13 @@ def candidates_of(account: Account, matcher: Matcher, wishes: Wishes) -> list[Ca
     return matcher.candidates(account.pool[: len(account.vectors)], account.vectors, wishes)
 
 
-def stacked(candidates: Sequence[Candidate]) -> tuple[Floats, Floats]:
+def stacked(candidates: Sequence[Candidate]) -> tuple[Floats, Floats, Integers]:
     """The planner's input."""
-    return np.array([each.features for each in candidates], np.float32), np.stack([each.vector for each in candidates])
+    features = np.array([each.features for each in candidates], np.float32)
+    return features, np.stack([each.vector for each in candidates]), np.array([each.entry for each in candidates])
 
 
-def outline_of(
-    account: Account, matcher: Matcher, log_odds: Callable[[Floats, Floats], Floats], wishes: Wishes
-) -> Outline:
+def outline_of(account: Account, matcher: Matcher, log_odds: Callable[..., Floats], wishes: Wishes) -> Outline:
     found = candidates_of(account, matcher, wishes)
     worths = (1 / (1 + np.exp(-log_odds(*stacked(found))))).tolist() if found else []
     subjects = [

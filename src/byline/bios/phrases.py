@@ -11,6 +11,8 @@ from byline.text.terms import term
 _LONGEST = 3
 _LEAST_POSTS = 2
 _BEFORE_A_NOUN = frozenset("the my our your some of for with about on in this these those more new".split())  # noqa: SIM905
+_BEFORE_A_BARE_NOUN = frozenset({"of", "for", "with", "about", "some", "more", "and", "own", "fresh"})
+_ALWAYS = 0.75
 _BEFORE_ONE_THING = frozenset({"a", "an", "one", "each", "another", "every"})
 _BEFORE_A_VERB = frozenset({"to", "i", "we", "you", "will", "can", "is", "was", "are", "be", "have", "has", "just"})
 _AFTER_A_VERB = frozenset({"the", "a", "an", "my", "your", "it", "up", "out", "me", "you"})
@@ -27,7 +29,8 @@ class Phrase(NamedTuple):
     name: str
     terms: tuple[str, ...]
     posts: list[int]
-    signs: list[float]  # Of its being a noun, a name, a series' name or only part of a longer phrase.
+    signs: list[float]  # Of its being a noun, a name or only part of a longer phrase.
+    stands_alone: bool  # Whether it could be an item in a list.
 
 
 def recurring_phrases(posts: Sequence[Sequence[str]], most: int) -> list[Phrase]:
@@ -46,7 +49,25 @@ def recurring_phrases(posts: Sequence[Sequence[str]], most: int) -> list[Phrase]
     posts_with = {key: sorted({use.post for use in own}) for key, own in uses.items() if len(own) >= _LEAST_POSTS}
     recurring = [key for key, own in posts_with.items() if len(own) >= _LEAST_POSTS]
     recurring.sort(key=lambda key: -len(posts_with[key]) * min(len(key), 2))
-    return [Phrase(_spelled(uses[key]), key, posts_with[key], _signs(uses[key])) for key in recurring[:most]]
+    found = {key: uses[key] for key in recurring[:most]}
+    return [
+        Phrase(name := _spelled(own), key, posts_with[key], _signs(own), _stands_alone(name, own))
+        for key, own in found.items()
+    ]
+
+
+def _stands_alone(name: str, uses: Sequence[_Use]) -> bool:
+    """Not a series' name ("Wall log: a wet week"), nor part of a longer phrase, nor a noun that needs an article."""
+    if 2 * sum(use.after in (":", "#", "|") or use.after.isdigit() for use in uses) > len(uses):
+        return False
+    if max(_commonest_share([use.before for use in uses]), _commonest_share([use.after for use in uses])) >= _ALWAYS:
+        return False
+    bare = any(use.before in _BEFORE_A_BARE_NOUN and not _is_content(use.after) for use in uses)
+    return bare or not name.islower() or name.endswith(("s", "ing"))
+
+
+def _commonest_share(neighbours: Sequence[str]) -> float:
+    return max(Counter(filter(_is_content, neighbours)).values(), default=0) / len(neighbours)
 
 
 def _is_content(word: str) -> bool:
@@ -72,9 +93,6 @@ def _spelled(uses: Sequence[_Use]) -> str:
 
 
 def _signs(uses: Sequence[_Use]) -> list[float]:
-    def commonest_share(neighbours: list[str]) -> float:
-        return max(Counter(filter(_is_content, neighbours)).values(), default=0) / len(uses)
-
     last = uses[0].written[-1].lower()
     return [
         fmean(use.before in _BEFORE_A_NOUN for use in uses),
@@ -84,13 +102,12 @@ def _signs(uses: Sequence[_Use]) -> list[float]:
         fmean(_is_content(use.after) for use in uses),
         fmean(use.after in _AFTER_A_VERB for use in uses),
         fmean(use.before == "" for use in uses),
-        fmean(use.after in (":", "#", "|") or use.after.isdigit() for use in uses),
         fmean(use.before == "$" for use in uses),
         fmean(_inside(use) and use.written[0][0].isupper() for use in uses),
         fmean(use.written[-1].isupper() for use in uses),
         fmean(use.written[-1].endswith("s") and not use.written[-1].endswith("ss") for use in uses),
-        commonest_share([use.before for use in uses]),
-        commonest_share([use.after for use in uses]),
+        _commonest_share([use.before for use in uses]),
+        _commonest_share([use.after for use in uses]),
         *(float(last.endswith(ending)) for ending in ("ing", "ed", "ly")),
     ]
 

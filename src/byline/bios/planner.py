@@ -6,15 +6,17 @@ from torch import Tensor, nn
 from byline.bios.candidates import FEATURES
 from byline.model.runtime import Floats
 
-_HIDDEN_SIZE, _MEANING_SIZE = 64, 8
+_HIDDEN_SIZE, _MEANING_SIZE = 64, 24
 _DROPOUT = 0.2
 
 
 class Planner(nn.Module):
     """It reads mostly counts and cosines, so it judges an interest that it never saw as it does any other."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, entries: int, width: int) -> None:
         super().__init__()
+        # How readily bios name each entry. It stays 0 for one that training never meets. The first is for phrases.
+        self.prior = nn.Parameter(torch.zeros(1 + entries))
         self.standardise = nn.BatchNorm1d(FEATURES, affine=False, momentum=0.02, eps=1e-3)
         # Enough to tell a subject from "weekend", and too little to remember subjects.
         self.meaning = nn.Sequential(nn.Dropout(_DROPOUT), nn.Linear(width, _MEANING_SIZE))
@@ -25,10 +27,11 @@ class Planner(nn.Module):
             nn.Linear(_HIDDEN_SIZE, 1),
         )
 
-    def forward(self, features: Tensor, vectors: Tensor) -> list[Tensor]:
+    def forward(self, features: Tensor, vectors: Tensor, entries: Tensor) -> list[Tensor]:
         """Each candidate's log-odds."""
         with torch.autocast(features.device.type, enabled=False):
-            return [self.judge(torch.cat([self.standardise(features), self.meaning(vectors)], -1))[:, 0]]
+            evidence = torch.cat([self.standardise(features), self.meaning(vectors)], -1)
+            return [self.judge(evidence)[:, 0] + self.prior[entries + 1]]
 
 
 class EntryVectors(nn.Module):

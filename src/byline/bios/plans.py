@@ -6,19 +6,19 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
-from byline.bios.wording import Interest, Plan, Voice, named_in
+from byline.bios.wording import MOST_INTERESTS, Interest, Plan, Voice, named_in
 from byline.errors import BylineError
 from byline.model.runtime import Floats
 from byline.suggestions.wishes import Wishes
 from byline.text.words import jaccard, stems
 
-MOST_INTERESTS = 4
 _CONSIDERED = 8
 # An interest adds to a bio if its worth is above the first figure. Below the second, it is never offered.
-_BREAK_EVEN, _LEAST_WORTH = 0.25, 0.1
-_COST_OF_LENGTH = {1: 0.3, 2: 0.0, 3: 0.0, 4: 0.3}
-_ALIKE, _SYNONYMS, _COST_OF_ALIKE = 0.5, 0.78, 1.0
+_BREAK_EVEN, _LEAST_WORTH = 0.38, 0.2
+_COST_OF_LENGTH = {1: 0.15, 2: 0.0, 3: 0.0, 4: 0.3}
+_ALIKE, _SYNONYMS, _COST_OF_ALIKE = 0.5, 0.78, 1.2
 _COST_OF_THE_SAME_POSTS = 0.1
+_LESSER, _WORTH_FOR_DOING = 0.6, 0.7
 _VARIETY = 0.6
 
 
@@ -45,10 +45,11 @@ class Outline:
 
     def check_enough(self, wishes: Wishes) -> None:
         if not self.subjects:
+            allowed = " that --avoid allows" if wishes.avoid else ""
             raise BylineError(
-                "This history is too thin for a bio: several posts must show the same interest, and they "
-                f"show none{' that --avoid allows' if wishes.avoid else ''}. Health, faith, sexuality, politics and family do "
-                "not count. Add more posts, or name your interests with --focus."
+                f"This history is too thin for a bio: it has no interest{allowed} that several posts clearly show. "
+                "Health, faith, sexuality, politics and family do not count. "
+                "Add more posts, or name your interests with --focus."
             )
 
     def named_by(self, text: str) -> list[Subject]:
@@ -72,7 +73,18 @@ class Outline:
             chosen.append(best := max(values, key=lambda places: values[places] - _VARIETY * likeness[places]))
             del values[best]
             likeness = {places: max(likeness[places], jaccard(set(places), set(best))) for places in values}
-        return [Plan(tuple(self.subjects[place].interest for place in places), self.voice) for places in chosen]
+        return [self._plan([self.subjects[place] for place in places]) for places in chosen]
+
+    def _plan(self, chosen: Sequence[Subject]) -> Plan:
+        first, last = set(chosen[0].posts), set(chosen[-1].posts)
+        lesser = len(last) <= _LESSER * len(first) and len(last & first) <= _LESSER * len(last)
+        # To say that someone does a thing claims more than to name it.
+        says_doing = [self.voice != "nobody" and each.worth >= _WORTH_FOR_DOING for each in chosen]
+        interests = (
+            each.interest if does else Interest(each.interest.name)
+            for each, does in zip(chosen, says_doing, strict=True)
+        )
+        return Plan(tuple(interests), self.voice, lesser and not chosen[-1].asked_for)
 
     @cached_property
     def _values(self) -> dict[tuple[int, ...], float]:

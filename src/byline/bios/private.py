@@ -9,13 +9,14 @@ _PRIVATE = {
     "health": """adhd addict* alcoholi* allerg* alzheimer* anorexi* antidepress* anxiety arthrit* asthma* autis*
         bipolar blind bulimi* cancer* celiac chemo* chronic* coeliac covid* crohn* deaf dementia depress* diabet*
         diagnos* dialysis disab* disease* disorder* dysle* eczema endometriosis epilep* fertility fibromyalgia
-        grief grieving hiv hospital hospitals ibs illness* infertil* injur* insomnia insulin ivf leuk?emia leukemia
+        grief grieving hiv hospital hospitals ibs illness* infertil* injur* insomnia insulin ivf leuka?emia
         lupus medicat* meds menopaus* migraine* miscarri* neurodiver* ocd oncolog* pain parkinson* physio* pregnan*
         psychiatr* ptsd rehab relapse remission sclerosis sick sober sobriety suicid* surgery symptom* therapist
-        therapy trauma* tumo?r* tumor* wheelchair* mental_health weight_loss eating_disorder gluten_free""",
+        therapy trauma* tumou?r* wheelchair* mental_health weight_loss eating_disorder gluten_free""",
     "faith": """allah atheis* baptis* bible* biblical buddhis* catholic* christ christian* church* eid evangel* faith
         god gospel* gurdwara halal hijab* hindu* islam* jesus jewish jews? judaism kosher mormon* mosque* muslim*
-        pagan* parish pastor pray prayer* praying protestant* quran rabbi ramadan religio* scripture* sermon* shabbat
+        pagan* parish pastor pray prayer* praying protestant*
+        quaker* quran rabbi ramadan religio* scripture* sermon* shabbat
         sikh* synagogue* torah worship*""",
     "sexuality": """asexual* bisexual* erotic* gay homosexual* kink* lesbian* lgbt* non_binary nonbinary onlyfans
         polyam* porn* queer sex sexual* sexy trans transgender*""",
@@ -26,8 +27,8 @@ _PRIVATE = {
     "family": """aunt aunts auntie babies baby boyfriend* brother* child children cousin* dad daddy dads daughter*
         divorc* family families father* fianc* girlfriend* gran grandad grandchild* granddaughter* grandfather*
         grandkid* grandma grandmother* grandpa grandparent* grandson* granny hubby husband* kid kiddo* kids mama
-        marriage married mom mommy moms mother motherhood mothers mum mummy mums nephew* newborn* niece* parent
-        parent* partner sibling* sister* son sons spouse toddler* twins uncle* widow* wife""",
+        marriage married mom mommy moms mother motherhood mothers mum mummy mums nephew* newborn* niece* parents?
+        parenthood parenting partner sibling* sister* son sons spouse toddler* twins uncle* widow* wife""",
 }
 _PRIVATE_WORD = regex.compile(
     r"\b(?:{})\b".format("|".join(" ".join(_PRIVATE.values()).replace("*", r"\w*").replace("_", "[ -]").split())),

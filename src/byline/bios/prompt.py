@@ -49,8 +49,9 @@ def bio_prompt(
     names = filter(may_be_sent, (each.interest.name for each in subjects))
     interests = first_that_fit(names, _TOKENS_OF_INTERESTS, _TOKENS_OF_AN_INTEREST)
     voice = outline.voice if outline else voice_of(posts)
+    pronoun = "we" if voice == "we" else "I"
     rules = [
-        f'A bio is one line in the first person ("{voice}") that names two or three of the author\'s interests.',
+        f'A bio is one line in the first person ("{pronoun}") that names two or three of the author\'s interests.',
         "Use the author's own words and tone. Add no job, name, number, praise, hashtag or emoji.",
         *([f"Each must name: {', '.join(wishes.focus)}."] if wishes.focus else []),
     ]

@@ -24,7 +24,7 @@ class BioSettings(Settings):
     post_tokens: PositiveInt | None = 40  # None keeps each post whole.
 
     plan: bool = True  # Choose the interests first, and have the backbone word them in place of reading the posts.
-    planner_epochs: PositiveInt = 30
+    planner_epochs: PositiveInt = 20
 
     topic_count: int = Field(default=100, ge=2)
     topic_hidden_size: PositiveInt = 200

@@ -16,7 +16,7 @@ from byline.bios.outlining import outline_of
 from byline.bios.plans import Outline
 from byline.bios.settings import BioSettings, Guidance
 from byline.bios.vocabulary import Bags, own_words
-from byline.bios.wording import Plan
+from byline.bios.wording import GLUE, Plan
 from byline.model.decoding import Input, PlainDecoding, encode
 from byline.model.folder import ModelFolder
 from byline.model.lift_guidance import LiftGuidance
@@ -28,7 +28,7 @@ from byline.suggestions.drafting import Request, draft_suggestions
 from byline.suggestions.suggestion import Suggestion
 from byline.suggestions.wishes import Wishes
 from byline.text.platforms import Limit
-from byline.text.words import content_words
+from byline.text.words import content_words, stem
 
 if TYPE_CHECKING:
     from byline.model.programs import Network
@@ -62,7 +62,9 @@ class BioWriter:
             else:
                 encoded = [self.encode(account, guidance, content_words(" ".join(wishes.focus)))]
             topic_words = list(dict.fromkeys(word for _, words in encoded for word in words))
-            editor = bio_editor(account.pool, wishes, runtime.tokens.is_word, outline, topic_words)
+            editor = bio_editor(
+                account.pool, wishes, runtime.tokens.is_word, outline, topic_words, self._folder.manifest.language
+            )
             lists = [(plan.listed(), _SCORE_OF_A_PLAIN_LIST) for plan in plans]
             return Request([source for source, _ in encoded], editor, lists)
 
@@ -86,6 +88,11 @@ class BioWriter:
         outline = outline_of(account, matcher, partial(run, "planner"), wishes)
         outline.check_enough(wishes)
         return account, outline
+
+    def claims_nothing(self, word: str) -> bool:
+        """Whether a bio may use `word` though no post does: it is common, and names no interest."""
+        names_one = self.settings.plan and word not in GLUE and stem(word) in self._catalogue.words_of_names
+        return not names_one and self.runtime("none").tokens.is_word(word)
 
     def runtime(self, guidance: Guidance) -> Runtime:
         return self._runtimes(self._precision_for(guidance))

@@ -2,31 +2,37 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from byline.text.casing import sentences_raised
 from byline.text.terms import pieces, term, terms
 
-Voice = Literal["I", "we"]
+Voice = Literal["I", "we", "nobody"]
+MOST_INTERESTS = 4
 
 # Words that claim nothing, which a bio may put around its interests.
 GLUE = frozenset(
     """
-    a about also an and are as at back between big bit care chat coming curious days dose else enjoy expect eye favourite
-    find focus follow following for from here in interest interested interests into is it keen keep keeping like little
-    lot lots love mainly mix more most mostly much notes occasional odd of often on other out plenty plus post posting
-    posts rest share sharing side soft some sometimes spot subjects talk talking the then things think thinking this
-    thoughts time to too topics up updates usually well what when with write writing you you'll
+    a about all also an and are as at back big bit coming curious days dose else enjoy expect eye fan favourite find
+    focus follow following for here in interest interested interests into is it just keen keep keeping like little
+    lot lots love mainly mind mix more most mostly much notes now occasional odd of often on other out place plenty
+    plus post posting posts rest share sharing side soft some sometimes spot subjects talk talking the then things
+    think thinking this thoughts time to too topics updates usually well what when with write writing you you'll
     """.split()  # noqa: SIM905
 )
+# These say that some interests are lesser than others.
+RANKING = frozenset({"bit", "little", "mainly", "mostly", "occasional", "odd", "side", "sometimes"})
 _PRONOUNS: dict[Voice, frozenset[str]] = {
     "I": frozenset({"i", "i'm", "my", "me"}),
     "we": frozenset({"we", "we're", "our", "us"}),
+    "nobody": frozenset(),
 }
 _MARKS = frozenset(",.:&")
 # Without one of these between two interests, they would be said to have to do with each other.
 _SEPARATORS = _MARKS | {"and", "plus", "when"}
+_LINKS = frozenset({"and", ",", "&", "also", "mostly", "mainly", "sometimes", "often"})
+_terms = lru_cache(10_000)(terms)
 
 
 class Interest(NamedTuple):
@@ -34,18 +40,19 @@ class Interest(NamedTuple):
     doing: str = ""  # What may follow "I" in its place.
 
     def forms(self) -> list[tuple[str, ...]]:
-        return [terms(form) for form in (self.name.removeprefix("the "), self.doing) if form]
+        return [_terms(form) for form in (self.name.removeprefix("the "), self.doing) if form]
 
 
 @dataclass(frozen=True)
 class Plan:
     interests: tuple[Interest, ...]
     voice: Voice = "I"
+    ranked: bool = False  # Whether the last interest is a lesser one, and apart from the first.
 
     def __str__(self) -> str:
         """As the encoder reads it."""
         named = (f"{each.name} ({each.doing})" if each.doing else each.name for each in self.interests)
-        return f"{self.voice}: {'; '.join(named)}"
+        return f"{self.voice}{' mostly' * self.ranked}: {'; '.join(named)}"
 
     def listed(self) -> str:
         """The plainest bio."""
@@ -58,7 +65,7 @@ class Plan:
 
     def may_open_with(self, text: str) -> bool:
         """Whether more could make `text` such a bio. Its last word may be unfinished."""
-        said = pieces(text.rstrip("-'’"))
+        said = pieces(text.rstrip("-'’+"))
         if not said or list(self._readings(said)):
             return True
         start = _lowered(said[-1])
@@ -66,32 +73,60 @@ class Plan:
 
     @cached_property
     def _glue(self) -> frozenset[str]:
-        return GLUE | _PRONOUNS[self.voice] | _MARKS
+        return (GLUE if self.ranked else GLUE - RANKING) | _PRONOUNS[self.voice] | _MARKS
 
     @cached_property
     def _words(self) -> frozenset[str]:
         return self._glue | {_lowered(piece) for each in self.interests for piece in pieces(" ".join(each))}
 
     @cached_property
-    def _forms(self) -> list[list[tuple[str, ...]]]:
-        return [each.forms() for each in self.interests]
+    def _forms(self) -> list[tuple[int, list[str], bool]]:
+        """Each way to name an interest: its place, its words, and whether it is a verb phrase."""
+        return [
+            (place, list(map(_lowered, pieces(form))), is_verb)
+            for place, each in enumerate(self.interests)
+            for form, is_verb in ((each.name.removeprefix("the "), False), (each.doing, True))
+            if form
+        ]
 
     def _readings(self, said: Sequence[str]) -> Iterator[bool]:
         """For each way to read `said` as the start of a bio, whether it is a whole one."""
-        keys = tuple(map(term, said))
-        begun = [(0, frozenset(range(len(self.interests))), True)]
+        said = list(map(_lowered, said))
+        begun = [_Reading(0, frozenset(range(len(self.interests))))]
         while begun:
-            at, left, apart = begun.pop()
-            if at == len(keys):
-                yield not left
+            reading = begun.pop()
+            if not (rest := said[reading.at :]):
+                yield not reading.left
                 continue
-            if (word := _lowered(said[at])) in self._glue:
-                begun.append((at + 1, left, apart or word in _SEPARATORS))
-            for place, form in ((place, form) for place in left if apart for form in self._forms[place]):
-                if keys[at : at + len(form)] == form:
-                    begun.append((at + len(form), left - {place}, False))
-                elif keys[at:] == form[: len(keys) - at]:
-                    yield False
+            if rest[0] in self._glue:
+                begun.append(reading.after_glue(rest[0]))
+            for place, form, is_verb in self._forms:
+                if place not in reading.left or not reading.apart or not (reading.verb if is_verb else reading.noun):
+                    continue
+                if len(rest) < len(form):
+                    yield from [False] * (rest == form[: len(rest)])
+                elif rest[: len(form) - 1] == form[:-1] and _same_or_plural(rest[len(form) - 1], form[-1]):
+                    begun.append(
+                        _Reading(reading.at + len(form), reading.left - {place}, False, not is_verb, reading.verb)
+                    )
+
+
+class _Reading(NamedTuple):
+    at: int
+    left: frozenset[int]  # The interests that are not yet named.
+    apart: bool = True  # From the last one that was.
+    noun: bool = True  # Whether an interest's name may come next, as it may not after "I" or "I knit and".
+    verb: bool = False  # Whether this sentence has had its "I".
+
+    def after_glue(self, word: str) -> "_Reading":
+        subject = word in ("i", "we")
+        noun = self.noun if word in _LINKS else not subject
+        verb = subject or (self.verb and word not in ".:")
+        return _Reading(self.at + 1, self.left, self.apart or word in _SEPARATORS, noun, verb)
+
+
+def _same_or_plural(said: str, word: str) -> bool:
+    return term(said) == term(word) and len(said) >= len(word) and "'" not in said.removeprefix(word)
 
 
 def named_in(bio: str, interests: Sequence[Interest]) -> list[int]:
@@ -112,10 +147,20 @@ def named_in(bio: str, interests: Sequence[Interest]) -> list[int]:
 
 
 def voice_of(texts: Sequence[str]) -> Voice:
-    """A club or a shop often says "we", and hardly ever "I"."""
+    """A club or a shop often says "we", and hardly ever "I". A news feed says neither."""
     said = [set(map(_lowered, pieces(text[:300]))) for text in texts]
-    one, many = (sum(not post.isdisjoint(_PRONOUNS[voice]) for post in said) for voice in _PRONOUNS)
-    return "we" if many >= max(3, len(texts) / 4, 4 * one) else "I"
+    one, many = (sum(not post.isdisjoint(_PRONOUNS[voice]) for post in said) for voice in ("I", "we"))
+    if many >= max(3, len(texts) / 4, 4 * one):
+        return "we"
+    return "I" if one >= max(len(texts) / 15, many / 2) else "nobody"
+
+
+def plan_behind(bio: str, interests: Sequence[Interest], voice: Voice) -> Plan:
+    """The plan that `bio` would be a wording of. `voice` is for a bio with no pronoun."""
+    said = set(map(_lowered, pieces(bio)))
+    voice = next((each for each, pronouns in _PRONOUNS.items() if said & pronouns), voice)
+    named = named_in(bio, interests)[:MOST_INTERESTS]
+    return Plan(tuple(interests[place] for place in named), voice, not said.isdisjoint(RANKING))
 
 
 def _lowered(word: str) -> str:

@@ -30,7 +30,9 @@ def _print_version(asked: bool) -> None:
 def _about(
     _version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
-    """Write your profile bio, and headlines for your drafts, from what you have posted. All on this machine.
+    """Write your profile bio, and headlines for your drafts, from what you have posted.
+
+    Nothing leaves this machine unless you give `--llm`.
 
     Try: `byline bio archive.zip`
     """

@@ -30,6 +30,10 @@ def draft_text(draft: str) -> str:
     return clean(draft[:_MOST_CHARACTERS])
 
 
+def draft_lines(draft: str) -> str:
+    return "\n".join(filter(None, map(clean, draft[:_MOST_CHARACTERS].splitlines())))
+
+
 def check_draft(draft: str) -> None:
     if not isinstance(draft, str):
         raise BylineError(f"A draft must be its text, as a string, not {type(draft).__name__}.")

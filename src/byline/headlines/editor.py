@@ -64,4 +64,6 @@ def headline_editor(
     def finish(text: str) -> str:
         return own.dressed(own.bare(text, spellings), spellings) if habits else text
 
-    return Editor(objects, merit, evidence, variety=1.0, sameness=0.8, refuses=refuses, finish=finish)
+    return Editor(
+        objects, merit, evidence, variety=1.0, sameness=0.8, refuses=refuses, finish=finish, language=language
+    )

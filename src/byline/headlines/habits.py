@@ -110,22 +110,28 @@ def _series(headlines: Sequence[str], draft: str, *, closing: bool) -> str:
 
 
 def _emoji(headlines: Sequence[str], draft: str) -> tuple[str, str]:
-    """What goes before and after a headline: of the author's emoji, one that the draft names, or the most used."""
+    """What goes before a headline, and what after it."""
     found = [list(EMOJI.finditer(headline)) for headline in headlines]
     if not _usual(map(bool, found)):
         return "", ""
-    uses = Counter(match[0] for matches in found for match in matches)
-    said = set(stems(draft))
+    before = [matches[0] for matches in found if matches and matches[0].start() == 0]
+    after = [matches[-1] for matches in found if matches and matches[-1].start() > 0]
+    leads = len(before) > len(after) or len(before) >= _LEAST_SHARE * len(headlines)
+    trails = not leads or len(after) >= _LEAST_SHARE * len(headlines)
+    tight_before = _usual(match.string[match.end() :][:1].isalnum() for match in before)
+    tight_after = _usual(match.string[: match.start()][-1:].isalnum() for match in after)
+    return (
+        _fittest([match[0] for match in before], draft) + " " * (not tight_before) if leads else "",
+        " " * (not tight_after) + _fittest([match[0] for match in after], draft) if trails else "",
+    )
+
+
+def _fittest(used: Sequence[str], draft: str) -> str:
+    """Of an author's emoji: the one that they nearly always use, or one that the draft names, or the most used."""
+    uses, said = Counter(used), set(stems(draft))
 
     def fit(emoji: str) -> tuple[bool, bool, int]:
         named = emoji in draft or not said.isdisjoint(stems(unicodedata.name(emoji[0], "")))
-        return uses[emoji] >= _LEAST_SHARE * len(headlines), named, uses[emoji]
+        return uses[emoji] >= _LEAST_SHARE * len(used), named, uses[emoji]
 
-    emoji = max(uses, key=fit)
-    before = [matches[0] for matches in found if matches and matches[0].start() == 0]
-    after = [matches[-1] for matches in found if matches and matches[-1].end() == len(matches[-1].string)]
-    tight_before = _usual(match.string[match.end() :][:1].isalnum() for match in before)
-    tight_after = _usual(match.string[: match.start()][-1:].isalnum() for match in after)
-    leads = len(before) > len(after) or len(before) >= _LEAST_SHARE * len(headlines)
-    trails = not leads or len(after) >= _LEAST_SHARE * len(headlines)
-    return (emoji + " " * (not tight_before)) * leads, (" " * (not tight_after) + emoji) * trails
+    return max(uses, key=fit)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from byline.headlines.briefs import Brief
+from byline.headlines.briefs import Brief, draft_lines
 from byline.headlines.editor import headline_editor
 from byline.suggestions.editing import edited
 from byline.suggestions.suggestion import Suggestion
@@ -16,11 +16,13 @@ if TYPE_CHECKING:
 _EARLIER_HEADLINES = 5
 
 
-def extracted_headlines(brief: Brief, language: str, wishes: Wishes, limit: Limit, count: int) -> list[Suggestion]:
+def extracted_headlines(
+    draft: str, brief: Brief, language: str, wishes: Wishes, limit: Limit, count: int
+) -> list[Suggestion]:
     from byline.headlines.extractive import extracts
 
     editor = headline_editor(brief, brief.earlier[:_EARLIER_HEADLINES], wishes, lambda _: True, language)
-    return edited(extracts(brief.draft, language), editor, limit, count, "extractive")
+    return edited(extracts(draft_lines(draft), language), editor, limit, count, "extractive")
 
 
 def prompted_headlines(

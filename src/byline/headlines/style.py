@@ -45,7 +45,7 @@ class EarlierHeadlines:
 
 
 def likeness(draft: str, earlier: Sequence[Earlier]) -> list[float]:
-    """From 0 to 1 for each post: the words that its title and opening share with the draft's, rare ones weighing most."""
+    """From 0 to 1 for each post: how many of the draft's opening words its own has. Rare ones weigh most."""
     wanted = _terms(draft[:_CHARACTERS_COMPARED])
     posts = [_terms(f"{each.headline} {each.text[:_CHARACTERS_COMPARED]}") for each in earlier]
     shared = [wanted & terms for terms in posts]

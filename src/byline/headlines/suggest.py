@@ -8,8 +8,11 @@ import numpy as np
 
 from byline.headlines.briefs import Brief
 from byline.headlines.editor import headline_editor
+from byline.headlines.faithfulness import Draft
+from byline.headlines.habits import Habits
 from byline.headlines.inputs import HeadlineInputs
 from byline.headlines.settings import HeadlineSettings
+from byline.headlines.steering import steered
 from byline.model.decoding import Input, encode
 from byline.model.folder import ModelFolder
 from byline.model.runtime import Runtime, open_runtime
@@ -26,8 +29,8 @@ _VECTORS_KEPT = 256
 
 
 class HeadlineWriter:
-    def __init__(self, runtime: Runtime, settings: HeadlineSettings) -> None:
-        self.runtime, self.settings = runtime, settings
+    def __init__(self, runtime: Runtime, settings: HeadlineSettings, language: str = "en") -> None:
+        self.runtime, self.settings, self._language = runtime, settings, language
         self.inputs = HeadlineInputs(settings, runtime.tokens)
         # A trend vector holds for a whole time step, and a style vector until its author posts again.
         self.vector = lru_cache(_VECTORS_KEPT)(partial(_preference_vector, runtime))
@@ -35,14 +38,17 @@ class HeadlineWriter:
     @classmethod
     def open(cls, folder: ModelFolder, precision: Precision) -> Self:
         settings = folder.settings(HeadlineSettings)
-        return cls(open_runtime(folder.identity(), partial(_network, folder), precision), settings)
+        return cls(
+            open_runtime(folder.identity(), partial(_network, folder), precision), settings, folder.manifest.language
+        )
 
     def suggest(self, briefs: Sequence[Brief], wishes: Wishes, limit: Limit, count: int) -> list[list[Suggestion]]:
         def work(brief: Brief) -> Request:
-            read, is_word = self.inputs.headlines_read(brief), self.runtime.tokens.is_word
-            return Request(
-                [self.encode(brief)], headline_editor(brief, read, wishes, is_word, habits=self.settings.habits)
-            )
+            tokens, habits = self.runtime.tokens, self.settings.habits
+            asks = habits and self._language == "en" and Habits.of(brief.earlier).asks
+            read = self.inputs.headlines_read(brief)
+            editor = headline_editor(brief, read, wishes, tokens.is_word, self._language, habits=habits)
+            return Request(steered(self.encode(brief), tokens, Draft(brief.draft), wishes.focus, asks=asks), editor)
 
         return self.runtime.in_batches(
             lambda batch: draft_suggestions(self.runtime, map(work, batch), self.settings, limit, count), briefs

@@ -41,6 +41,11 @@ class Manifest(BaseModel):
     settings: dict[str, Any]
     sha256: dict[str, str]
 
+    @property
+    def language(self) -> str:
+        """The one whose words the checks look for in what the model writes."""
+        return "en" if "en" in self.languages else next(iter(self.languages), "en")
+
 
 class ModelFolder:
     def __init__(self, path: Path) -> None:

@@ -16,7 +16,14 @@ _SELDOM_LAST = frozenset({"to", "in", "on", "at", "by", "for", "about", "is", "a
 _QUESTION_WORDS = frozenset({"what", "who", "where", "which", "how"})
 _SENTENCE_BREAK = regex.compile(r"(?<=\p{Ll}{3}[.!?]) (?=\p{Lu})|(?<=[。！？])(?=\w)| [|–—-] |: |[｜丨]")
 _NUMBER = regex.compile(r"\d+(?:[.,]\d+)*")
-_NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_UNITS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety hundred"
+# "One" is too often no number.
+_NUMBER_WORDS = {
+    **{word: str(value) for value, word in enumerate([*_UNITS.split(), "eighteen", "nineteen"], start=2)},
+    **{word: str(10 * value) for value, word in enumerate(_TENS.split(), start=2)},
+    **{"dozen": "12", "thousand": "1000", "million": "1000000"},
+}
 
 
 def is_presentable(text: str, language: str = "en") -> bool:
@@ -43,5 +50,5 @@ def shorter_forms(text: str) -> Iterator[str]:
 
 def numbers(text: str) -> set[str]:
     """The numbers that `text` states, in digits."""
-    spelled = {str(_NUMBER_WORDS.index(word)) for word in words(text) if word in _NUMBER_WORDS[2:]}
+    spelled = {_NUMBER_WORDS[word] for word in words(text) if word in _NUMBER_WORDS}
     return {number.replace(",", "") for number in _NUMBER.findall(text)} | spelled

@@ -39,25 +39,32 @@ def draft_suggestions(
 
     A first search writes freely. Only where too little of it passes do wider ones write to the limit.
     """
-    tokens = runtime.tokens
     work = [(request, Pile(request.editor, limit, count, "model")) for request in requests]
     for request, pile in work:
         for text, score in request.spare:
             pile.offer(text, score)
-    short = work
-    for times, bound in ((1, Limit()), (2, limit), (4, limit)):
-        searches = [(each, pile) for request, pile in short for each in request.inputs]
-        if not searches:
-            break
-        width = max(settings.beams, _BEAMS_PER_SUGGESTION * count * len(short) // len(searches))
-        wider = settings.model_copy(update={"beams": max(width, min(times * width, _MOST_BEAMS))})
-        inputs = [replace(each, allows=partial(_allows, tokens, each, pile.editor, bound)) for each, pile in searches]
-        for (_, pile), hypotheses in zip(searches, beam_search(runtime, inputs, wider, decoder), strict=True):
-            for each in hypotheses:
-                finished = each.end_probability >= _LEAST_END_PROBABILITY
-                pile.offer(tokens.decode(each.tokens), each.score, finished=finished)
-        short = [(request, pile) for request, pile in short if len(pile.best()) < count]
+    # Requests share a search only if they need as many beams, so that none changes another's result.
+    for inputs in sorted({len(request.inputs) for request, _ in work}):
+        short = [(request, pile) for request, pile in work if len(request.inputs) == inputs]
+        width = max(settings.beams, _BEAMS_PER_SUGGESTION * count // inputs)
+        for times, bound in ((1, Limit()), (2, limit), (4, limit)):
+            wider = settings.model_copy(update={"beams": max(width, min(times * width, _MOST_BEAMS))})
+            _search(
+                runtime, [(each, pile) for request, pile in short for each in request.inputs], wider, bound, decoder
+            )
+            if not (short := [(request, pile) for request, pile in short if len(pile.best()) < count]):
+                break
     return [pile.suggestions() for _, pile in work]
+
+
+def _search(
+    runtime: Runtime, searches: Sequence[tuple[Input, Pile]], settings: Settings, bound: Limit, decoder: Decoder
+) -> None:
+    tokens = runtime.tokens
+    inputs = [replace(each, allows=partial(_allows, tokens, each, pile.editor, bound)) for each, pile in searches]
+    for (_, pile), hypotheses in zip(searches, beam_search(runtime, inputs, settings, decoder), strict=True):
+        for each in hypotheses:
+            pile.offer(tokens.decode(each.tokens), each.score, finished=each.end_probability >= _LEAST_END_PROBABILITY)
 
 
 def _allows(tokens: Tokens, source: Input, editor: Editor, bound: Limit, ids: Sequence[int]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from byline.suggestions.checks import is_presentable, shorter_forms
-from byline.suggestions.ranking import distinct_best
+from byline.suggestions.ranking import Likeness, distinct_best, word_overlap
 from byline.suggestions.suggestion import Suggestion
 from byline.text.platforms import Limit
 
@@ -20,9 +20,11 @@ class Editor:
     merit: Callable[[str], float]  # Added to the writer's own score.
     evidence: Callable[[str], dict[str, list[str]]]
     variety: float  # What likeness to a better suggestion costs.
-    sameness: float  # The word overlap at which two texts are one suggestion.
+    sameness: float  # The likeness at which two texts are one suggestion.
+    likeness: Likeness = word_overlap
     refuses: Callable[[str], bool] = lambda _: False  # A whole text, which more words might have mended.
     finish: Callable[[str], str] = str  # Puts a text that has passed into the author's voice.
+    language: str = "en"
 
 
 @dataclass
@@ -39,13 +41,14 @@ class Pile:
         """Keep the longest form of `text` that passes. Of an unfinished one, only whole sentences can."""
         editor = self.editor
         for form in (*([text] if finished else []), *shorter_forms(text)):
-            fits = is_presentable(form) and self.limit.fits(editor.finish(form))
+            fits = is_presentable(form, editor.language) and self.limit.fits(editor.finish(form))
             if fits and not editor.objects(form) and not editor.refuses(form):
                 self.scores.setdefault(form, score + editor.merit(form))
                 return
 
     def best(self) -> list[tuple[str, float]]:
-        return distinct_best(self.scores, self.count, self.editor.variety, self.editor.sameness)
+        editor = self.editor
+        return distinct_best(self.scores, self.count, editor.variety, editor.sameness, editor.likeness)
 
     def suggestions(self) -> list[Suggestion]:
         found = []

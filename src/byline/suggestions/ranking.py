@@ -1,22 +1,35 @@
 """Choosing suggestions that are good and also unlike each other."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from byline.text.words import jaccard, stem, words
 
+Likeness = Callable[[str, str], float]
 
-def distinct_best(scores: Mapping[str, float], count: int, variety: float, sameness: float) -> list[tuple[str, float]]:
+
+def word_overlap(first: str, second: str) -> float:
+    return jaccard(_forms(first), _forms(second))
+
+
+def distinct_best(
+    scores: Mapping[str, float], count: int, variety: float, sameness: float, likeness: Likeness = word_overlap
+) -> list[tuple[str, float]]:
     """Up to `count` texts with their final scores, best first.
 
-    A text loses `variety` times its word overlap with the most similar one chosen before it. At an overlap of
-    `sameness` it is dropped.
+    A text loses `variety` times its likeness to the most similar one chosen before it. At a likeness of `sameness` it
+    is dropped.
     """
-    forms = {text: {stem(word) for word in words(text)} for text in scores}
     overlap = dict.fromkeys(scores, 0.0)
     chosen: list[tuple[str, float]] = []
     while overlap and len(chosen) < count:
         best = max(overlap, key=lambda text: scores[text] - variety * overlap[text])
         chosen.append((best, scores[best] - variety * overlap.pop(best)))
-        updated = {text: max(before, jaccard(forms[text], forms[best])) for text, before in overlap.items()}
+        updated = {text: max(before, likeness(text, best)) for text, before in overlap.items()}
         overlap = {text: value for text, value in updated.items() if value < sameness}
     return chosen
+
+
+@lru_cache(1_000)
+def _forms(text: str) -> frozenset[str]:
+    return frozenset(map(stem, words(text)))

@@ -1,6 +1,7 @@
 """What each account teaches: which of its candidates a bio names, and how a plan is worded."""
 
 from collections.abc import Sequence
+from functools import partial
 from statistics import fmean
 
 import numpy as np
@@ -11,13 +12,13 @@ from byline.bios.candidates import Candidate, Matcher
 from byline.bios.catalogue import Catalogue, Entry, shipped_entries
 from byline.bios.network import BioModel
 from byline.bios.outlining import candidates_of
-from byline.bios.plans import MOST_INTERESTS
 from byline.bios.sentences import SentenceEncoder
 from byline.bios.settings import BioSettings
-from byline.bios.wording import Interest, Plan, Voice, named_in, voice_of
+from byline.bios.wording import Interest, Plan, Voice, named_in, plan_behind, voice_of
 from byline.model.runtime import Floats
 from byline.suggestions.wishes import Wishes
 from byline.text.casing import sentences_raised
+from byline.text.terms import terms
 from byline.training.corpus import BioExample
 
 _CLAUSE_BREAK = regex.compile(r"[.!?;]\s+|\s*[|•·/]\s+|\s[–—-]\s")
@@ -41,7 +42,7 @@ class Lessons:
         self._reader = AccountReader(model.settings, model.backbone.tokens, "float32")
         self._accounts: dict[str, Account] = {}
         self._candidates: dict[str, list[Candidate]] = {}
-        self._shares: dict[str, list[float]] = {}
+        self._worths: dict[str, list[float]] = {}
         self._matcher = None
         if model.entries and self._reader.embed:
             vectors = model.entries.vectors.detach().cpu().numpy()
@@ -54,24 +55,27 @@ class Lessons:
             self._candidates[example.author] = candidates_of(self._account(example), self._matcher, Wishes())
         return self._candidates[example.author]
 
-    def shares(self, example: BioExample) -> list[float]:
-        """For each candidate, the share of the account's bios that name it."""
-        if example.author not in self._shares:
+    def worths(self, example: BioExample) -> list[float]:
+        """For each candidate, 0 if no bio of the account names it, and else from a half to 1 by how many do."""
+        if example.author not in self._worths:
             interests = self._interests(example)
             named = [named_in(bio, interests) for bio in example.bios]
-            self._shares[example.author] = [fmean(place in own for own in named) for place in range(len(interests))]
-        return self._shares[example.author]
+            shares = (fmean(place in own for own in named) for place in range(len(interests)))
+            self._worths[example.author] = [share and (1 + share) / 2 for share in shares]
+        return self._worths[example.author]
 
     def wordings(self, example: BioExample) -> list[tuple[Account, list[str]]]:
         """Inputs with their targets. Without plans, an account's bios share one pass of the encoder."""
         account = self._account(example)
         if self._matcher is None:
             return [(account, example.bios)]
-        interests, voice = self._interests(example), voice_of(account.pool)
-        # The model must learn to word a plan even from a corpus whose bios say nothing that the posts do.
+        catalogue, interests, voice = self._matcher.catalogue, self._interests(example), voice_of(account.pool)
+        # An interest that the posts do not show teaches no invention, as it goes into the plan too.
+        listed = [Interest(entry.name) for bio in example.bios for entry in catalogue.named_in(terms(bio))]
+        pairs = [pair for bio in example.bios if (pair := supported_part(bio, interests + listed, voice))]
+        # The model must learn to word a plan even from a corpus whose bios name no interest.
         common = [Interest(word) for word, _ in account.history.uses.most_common(_INTERESTS_OF_A_GUESS)]
         guess = Plan(tuple(interests[:_INTERESTS_OF_A_GUESS] or common), voice)
-        pairs = [pair for bio in example.bios if (pair := supported_part(bio, interests, voice))]
         return [(self._reader.planned(account, plan), [bio]) for plan, bio in pairs or [(guess, guess.listed())]]
 
     def _interests(self, example: BioExample) -> list[Interest]:
@@ -85,9 +89,7 @@ class Lessons:
 
 def supported_part(bio: str, interests: Sequence[Interest], voice: Voice) -> tuple[Plan, str] | None:
     """The interests that `bio` names, with the bio less its clauses that say more, or else with a list of them."""
-
-    def plan_of(text: str) -> Plan:
-        return Plan(tuple(interests[place] for place in named_in(text, interests)[:MOST_INTERESTS]), voice)
+    plan_of = partial(plan_behind, interests=interests, voice=voice)
 
     def is_clean(text: str) -> bool:
         return bool((plan := plan_of(text)).interests) and plan.is_said_by(text)

@@ -115,10 +115,10 @@ def planner_stage(
         if len(found) < 2:
             # Too few to standardise. The update then changes nothing.
             return 0 * next(planner.parameters()).sum()
-        shares = np.array([share for example in batch for share in lessons.shares(example)], np.float32)
+        worths = np.array([worth for example in batch for worth in lessons.worths(example)], np.float32)
         device = next(planner.parameters()).device
-        features, vectors, labels = (torch.from_numpy(each).to(device) for each in (*stacked(found), shares))
-        return binary_cross_entropy_with_logits(planner(features, vectors)[0], labels)
+        *inputs, labels = (torch.from_numpy(each).to(device) for each in (*stacked(found), worths))
+        return binary_cross_entropy_with_logits(planner(*inputs)[0], labels)
 
     sizes = {"batch_size": _PLANNER_BATCH, "micro_batch_size": _PLANNER_BATCH}
     return Stage(

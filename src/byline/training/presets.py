@@ -45,6 +45,7 @@ PRESETS: dict[Job, dict[str, dict[str, Any]]] = {
             "attention": False,
             "habits": False,
             "whole_draft": False,
+            "beams_per_opening": None,
             "style_dropout": 0.0,
             "trend_dropout": 0.0,
             "pretraining_epochs": 5,

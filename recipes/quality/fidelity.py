@@ -1,23 +1,25 @@
-"""What the fast defaults cost in quality, on validation splits: python fidelity.py {bio,headline} DATA."""
+"""What the fast defaults cost in quality, on validation splits: python fidelity.py {bio,headline} FOLDER.
+
+For headlines, FOLDER holds the public corpora. For bios, it is the one that starters/corpora.py wrote.
+"""
 
 import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 from statistics import fmean, stdev
 
-from bio_corpus import write_corpus
-
 import byline
+from byline.bios.history import History
+from byline.bios.settings import Guidance
 from byline.bios.suggest import BioWriter
 from byline.evaluation.rouge import rouge
 from byline.headlines.suggest import HeadlineWriter
 from byline.model.folder import ModelFolder
 from byline.sources import read_profiles
 from byline.suggestions.suggestion import Suggestion
+from byline.suggestions.wishes import Wishes
 from byline.text.platforms import Limit
-from byline.text.words import stems
 from byline.training.corpus import bio_examples, headline_examples
 
 STARTERS = Path(byline.__file__).parent / "starters"
@@ -51,28 +53,33 @@ def measure_headlines(data: Path) -> None:
         examples += Random(0).sample(headline_examples([corpus], fast.settings)["validation"], count)
     Random(0).shuffle(examples)
     briefs, titles = [example.brief() for example in examples], [[example.headline] for example in examples]
-    base, batched = (writer.suggest(briefs, Limit(), 1) for writer in (exact, fast))
+    base, batched = (writer.suggest(briefs, Wishes(), Limit(), 1) for writer in (exact, fast))
     report("Headlines, float32", base, base, titles)
     report("Headlines, int8", batched, base, titles)
-    same = sum(fast.suggest([brief], Limit(), 1) == [own] for brief, own in zip(briefs[:ALONE], batched, strict=False))
+    same = sum(
+        fast.suggest([brief], Wishes(), Limit(), 1) == [own]
+        for brief, own in zip(briefs[:ALONE], batched, strict=False)
+    )
     print(f"{same} of {ALONE} drafts got the same text and score alone as in a batch")
 
 
 def measure_bios(data: Path) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        write_corpus(data, Path(scratch))
-        posts = byline.read(Path(scratch) / "social-and-blogs.parquet")
-        accounts = bio_examples(posts, read_profiles(Path(scratch) / "bio-targets.parquet"))["validation"]
+    posts = byline.read(data / "accounts.parquet")
+    accounts = bio_examples(posts, read_profiles(data / "bio-targets.parquet"))["validation"]
     histories, targets = zip(*((each.history, each.bios) for each in accounts if each.bios), strict=True)
     writers = {kind: BioWriter(ModelFolder(STARTERS / "bio"), kind) for kind in ("int8", "float32")}
     base = None
     for kind, guidance in [("float32", "lift"), ("int8", "lift"), ("int8", "none"), ("float32", "gradient")]:
-        found = writers[kind].suggest(histories, Limit(), 1, guidance)
+        found = [bios_for(writers[kind], history, guidance) for history in histories]
         base = base or found
         report(f"Bios, {kind}, guidance {guidance}", found, base, targets)
-        topics = (stems(" ".join(own[0].evidence["topic_words"])) if own else [] for own in base)
-        used = [len(set(stems(text)) & set(words)) for text, words in zip(firsts(found), topics, strict=True)]
-        print(f"{fmean(used):.2f} topic words a bio")
+
+
+def bios_for(writer: BioWriter, history: History, guidance: Guidance) -> list[Suggestion]:
+    try:
+        return writer.suggest([history], Wishes(), Limit(), 1, guidance)[0]
+    except byline.BylineError:
+        return []
 
 
 if __name__ == "__main__":
