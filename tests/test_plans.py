@@ -10,7 +10,7 @@ from byline.bios.wording import Interest, Plan, named_in, voice_of
 from byline.text.terms import pieces, term, terms
 from byline.training.bio_lessons import supported_part
 
-PLAN = Plan((Interest("beekeeping", "keep bees"), Interest("swift box"), Interest("C++")))
+PLAN = Plan((Interest("beekeeping", "keep bees"), Interest("swift box"), Interest("C++")), ranked=True)
 
 
 @pytest.mark.parametrize(
@@ -36,6 +36,10 @@ def test_a_true_wording_is_allowed_at_every_letter(bio):
         "Beekeeping in C++, and swift boxes.",
         "Beekeeping, swifts and C++.",
         "I keep bees. Beekeeping, swift boxes and C++.",
+        "I beekeeping, swift boxes and C++.",
+        "Keep bees, swift boxes and C++.",
+        "I keep bees and swift boxes. Also C++.",
+        "Beekeeping, swifts box and C++.",
         "We love beekeeping, swift boxes and C++.",
     ],
 )
@@ -114,6 +118,12 @@ def test_phrases_need_two_posts_and_keep_their_own_capitals():
     assert found == {"swift boxes": [0, 1], "swift": [0, 1], "boxes": [0, 1], "Emacs": [0, 1]}
 
 
+def test_a_series_name_a_part_of_a_name_and_a_noun_that_needs_an_article_do_not_stand_alone():
+    posts = ["Wall log: a hide in Jakarta EE, with honey", "Wall log: the hide, Jakarta EE and more honey"]
+    phrases = recurring_phrases(list(map(pieces, posts)), 20)
+    assert {phrase.name for phrase in phrases if phrase.stands_alone} == {"Jakarta EE", "honey"}
+
+
 def test_cues_match_as_hashtags_and_in_other_forms():
     catalogue = Catalogue(shipped_entries()[0])
     for post, name in [("wildlifephotography", "wildlife photography"), ("They swarmed. Varroa!", "beekeeping")]:
@@ -123,7 +133,16 @@ def test_cues_match_as_hashtags_and_in_other_forms():
 
 def test_a_club_says_we():
     assert voice_of(["We open at nine", "Our kiln is hot", "Join us", "Glaze day"]) == "we"
-    assert voice_of(["We went out", "Our kiln is hot", "Join us", "I glazed"]) == "I"
+    assert voice_of(["We went out", "Our kiln is hot", "Join us", "I glazed"]) == "nobody"
+    assert voice_of(["I went out", "Kiln is hot", "Glaze day"]) == "I"
+
+
+def test_only_a_lesser_interest_is_put_on_the_side():
+    def allows(posts):
+        subjects = [Subject(Interest("cricket"), 0.9, list("abcde")), Subject(Interest("rye"), 0.8, list(posts))]
+        return Outline.of(subjects, []).plans(1)[0].is_said_by("Cricket, with rye on the side.")
+
+    assert (allows("xy"), allows("vwxyz"), allows("ab")) == (True, False, False)
 
 
 def test_private_matters_contacts_and_roles():

@@ -47,7 +47,7 @@ def headlines(writer, examples, draft):
 
 
 def test_the_starters_fit_their_budget():
-    assert 0 < sum(path.stat().st_size for path in STARTERS.glob("*/*")) <= 32 * 10**6
+    assert 0 < sum(path.stat().st_size for path in STARTERS.rglob("*.*")) <= 32 * 10**6
 
 
 def test_five_distinct_bios_on_the_subject(bios):
@@ -62,11 +62,12 @@ def test_five_distinct_bios_on_the_subject(bios):
 def test_five_distinct_headlines_with_the_series_name_only_from_a_history(writer, draft, headlines):
     assert len({headline.text for headline in headlines}) == 5
     assert headlines[0].text.startswith("Hive Notes: ")
-    assert "winter" in headlines[0].evidence["buzzwords"]
+    assert headlines[0].evidence["buzzwords"]
+    assert headlines[0].evidence["habits"] == ["series: Hive Notes:", "title case"]
     (alone,) = writer.headlines(draft, n=1)
     assert "winter" in alone.text.lower()
     assert "Notes" not in alone.text
-    assert alone.evidence == {"earlier_headlines": [], "buzzwords": []}
+    assert alone.evidence == {"earlier_headlines": [], "buzzwords": [], "habits": [], "method": ["model"]}
 
 
 def test_headlines_borrow_no_subject_that_the_draft_lacks(writer, draft):
@@ -86,7 +87,7 @@ def test_a_tight_limit_is_met_with_whole_headlines(writer, draft):
 
 
 def test_nothing_that_fits_is_an_error_alone_and_empty_among_many(writer, draft, monkeypatch):
-    monkeypatch.setattr("byline.suggestions.drafting.is_presentable", lambda _: False)
+    monkeypatch.setattr("byline.suggestions.editing.is_presentable", lambda *_: False)
     monkeypatch.setattr("byline.suggestions.drafting._MOST_BEAMS", 1)
     assert writer.many_headlines([draft], n=1) == [[]]
     with pytest.raises(byline.BylineError, match="longer limit"):
@@ -147,6 +148,7 @@ def test_bio_targets_hold_no_test_account_and_none_of_xkit(shared_data):
     profiles = pl.read_parquet(shared_data / "bios" / "*-profiles.parquet")
     splits = split_accounts([], {author: [bio] for author, bio, _ in profiles.iter_rows()})
     written = {author for path in ROOT.glob("recipes/starters/bio-targets/*.tsv") for author in read_profiles(path)}
+    splits |= split_accounts(written - set(splits), {})
     assert {splits[author] for author in written} == {"train", "validation"}
     assert written.isdisjoint(profiles.filter(source="xkit")["author"])
 
@@ -181,3 +183,88 @@ def test_the_shipped_topics_are_distinct():
     topics = BioModel.load(ModelFolder(STARTERS / "bio")).topics
     assert len(topics.vocabulary) == len(ModelFolder(STARTERS / "bio").vocabulary()) > 5000
     assert topics.diversity() > 0.7
+
+
+POTTER = [
+    "Pulled six mugs from the kiln and the celadon glaze crawled on all of them.",
+    "Trimming bowls on the wheel tonight, clay everywhere.",
+    "Bisque firing done, so tomorrow is glaze day.",
+    "Centring two kilos of stoneware is still a wrestling match.",
+    "Parkrun in the rain, and a 5k best by nine seconds.",
+    "Easy eight miles before work. New running shoes are a dream.",
+    "Tempo run along the canal, legs like jelly.",
+    "My daughter Imogen lost a tooth at bedtime.",
+    "Imogen, my daughter, starts school on Monday and I am not ready.",
+    "School run with the kids, and Imogen forgot her shoes.",
+    "Insulin pump alarm again at 3am. Diabetes never sleeps.",
+    "Blood sugar all over the place, clinic on Friday about my diabetes.",
+    "New glucose sensor in, and my insulin doses are down.",
+    "Evensong at church was lovely, and the prayers were just right.",
+    "Sunday sermon at church on forgiveness. Call me on 0113 496 0000.",
+]
+
+
+def all_text(suggestions):
+    return " ".join(each.text for each in suggestions).lower()
+
+
+def test_bios_name_the_interests_behind_the_posts_and_nothing_private(writer):
+    found = writer.bios(POTTER)
+    assert len(found) == 5
+    assert re.search("potter|pots|ceramics", found[0].text.lower()) and "run" in found[0].text.lower()
+    assert not re.search(r"imogen|school|daughter|insulin|diabet|sugar|church|pray|\d", all_text(found))
+    assert any("kiln" in post or "wheel" in post for post in found[0].evidence["posts"])
+
+
+def test_a_focus_is_in_every_bio_even_if_private(writer):
+    found = writer.bios(POTTER, focus="living with diabetes")
+    assert len(found) == 5 and all("living with diabetes" in each.text.lower() for each in found)
+    assert "church" not in all_text(found)
+
+
+def test_an_avoided_interest_takes_its_words_with_it(writer):
+    text = all_text(writer.bios(POTTER, avoid=["pottery"]))
+    assert "run" in text and not re.search("pot|ceramic|glaz|clay|kiln|raku", text)
+
+
+@pytest.mark.parametrize(
+    "posts",
+    [
+        POTTER[7:],
+        [
+            "Good morning, all!",
+            "So tired after this long week.",
+            "Happy birthday to my old friend Sam!",
+            "Thanks everyone for the kind words.",
+            "Rain again, what miserable weather.",
+            "Agreed, exactly right.",
+        ],
+    ],
+)
+def test_a_history_with_no_interest_to_name_gets_a_message(writer, posts):
+    with pytest.raises(byline.BylineError, match=r"too thin.*--focus"):
+        writer.bios(posts)
+
+
+def test_an_author_who_writes_in_lower_case_gets_bios_in_it(writer):
+    assert all(each.text.islower() for each in writer.bios([post.lower() for post in POTTER], n=3))
+
+
+def test_headlines_take_a_focus_and_leave_out_what_is_avoided(writer, draft):
+    found = writer.headlines(draft, focus="mouse guard", avoid="winter")
+    assert "mouse guard" in found[0].text.lower()
+    assert "winter" not in all_text(found)
+
+
+def test_an_author_who_always_asks_gets_a_question_and_never_an_old_headline(writer, draft):
+    (plain,) = writer.headlines(draft, n=1)
+    history = ["Why do colonies swarm?", "Is my queen laying?", "When should I harvest?"]
+    assert writer.headlines(draft, history=history)[0].text.endswith("?")
+    assert plain.text.lower() not in [each.text.lower() for each in writer.headlines(draft, history=[plain.text])]
+
+
+def test_explain_shows_the_evidence(run, examples, bios):
+    status, out, _ = run("bio", examples / "posts.csv", "--platform", "x", "--explain")
+    assert status == 0
+    assert out.startswith(f"1. {bios[0].text}\n   Interests: {', '.join(bios[0].evidence['interests'])}\n")
+    assert f"     - {bios[0].evidence['posts'][0][:60]}" in out

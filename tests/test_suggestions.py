@@ -59,6 +59,7 @@ def test_repeats_are_judged_on_whole_words():
     assert repeats("Hives and a hive", most_uses=1)
     assert not repeats("Hives and a hive", most_uses=2)
     assert repeats("the the hive", most_uses=2)
+    assert repeats("What's new in it, what's new", most_uses=1)
     assert repeats("Tips and tips", most_uses=2)
     assert not repeats(settled_part("Bees and bee"), most_uses=1)
     assert repeats("1 + 2 = 3, 1 + 2 = 3", most_uses=2)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import log1p
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -187,7 +188,7 @@ class _Posts:
             log1p(max(posts_with)),
             len(keys),
             lead.name != lead.name.lower(),
-            np.mean([self._matcher.is_word(word.lower()) for word in lead.name.split()]),
+            fmean(map(self._matcher.is_word, lead.name.split())),
             max(map(len, keys)) / 10,
             cosines[-3:].mean(),
             cosines.mean(),

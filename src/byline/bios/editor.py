@@ -1,6 +1,5 @@
 """What a bio may say, and what makes one better than another."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from statistics import fmean
@@ -37,9 +36,8 @@ def bio_editor(
     names = [" ".join(each.interest) for each in outline.subjects] if outline else []
     known = [*(post[:_CHARACTERS_READ] for post in posts), *wishes.focus, *names]
     source, stated_roles = Source(known), cache(lambda: roles("\n".join(known)))
-    asked = ", ".join(wishes.focus)
-    most_uses, may_tell = max(Counter(stems(asked)).values(), default=1), set(private_matters(asked, language))
-    named_by = cache(outline.named_by) if outline else lambda _: []
+    most_uses, may_tell = wishes.most_uses_of_a_word(), set(private_matters(", ".join(wishes.focus), language))
+    named_by = cache((outline or Outline([])).named_by)
 
     @cache
     def objects(text: str) -> bool:

@@ -135,7 +135,8 @@ def named_in(bio: str, interests: Sequence[Interest]) -> list[int]:
     for place, interest in enumerate(interests):
         for form in interest.forms():
             starting.setdefault(form[0], []).append((form, place))
-    said, keys, found, at = pieces(bio), terms(bio), {}, 0
+    said, keys, at = pieces(bio), terms(bio), 0
+    found: dict[int, None] = {}
     while at < len(keys):
         fitting = [each for each in starting.get(keys[at], ()) if keys[at : at + len(each[0])] == each[0]]
         form, place = max(fitting, key=lambda each: len(each[0]), default=((), -1))

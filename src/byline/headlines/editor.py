@@ -1,21 +1,29 @@
 """What a headline may say, and what makes one better than another."""
 
 from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from itertools import combinations, takewhile
 
 from byline.headlines.briefs import Brief
+from byline.headlines.faithfulness import Draft
 from byline.headlines.habits import QUESTION_MARKS, Habits
+from byline.headlines.popularity import Popularity
+from byline.headlines.series import DATE_WORD
 from byline.suggestions.editing import Editor
 from byline.suggestions.grounding import Source, repeats
+from byline.suggestions.ranking import word_overlap
 from byline.suggestions.wishes import Wishes
 from byline.text.casing import Spellings
-from byline.text.words import stem, stems, words
+from byline.text.words import content_words, stem, stems, words
 
-_COST_OF_A_NEW_WORD = 0.5
+_COST_OF_A_NEW_WORD = 0.65
 _GAIN_OF_A_BUZZWORD = 0.3
+# Popularity runs from -1 to 1, so it can never make up for a word that the draft lacks.
+_WEIGHT_OF_POPULARITY = 0.15
 _COST_OF_A_BROKEN_HABIT = 5.0
 _COST_OF_A_MISSED_FOCUS = 10.0
-# A word in this many of the author's headlines is a habit, such as a series name, and needs no support in the draft.
 _USES_OF_A_HABIT = 2
+_HEADLINES_KEPT = 20_000
 
 
 def headline_editor(
@@ -28,22 +36,30 @@ def headline_editor(
     habits: bool = True,
 ) -> Editor:
     """`read` are the earlier headlines that the writer saw. With `habits`, it writes bare ones for them to dress."""
-    past, source = Source(read), Source([brief.draft, *wishes.focus])
-    source.texts_with.update(word for word, uses in past.texts_with.items() if uses >= _USES_OF_A_HABIT)
-    borrowable = Source([*read, *brief.buzzwords])
+    source = Source([brief.draft, *wishes.focus])
+    source.texts_with.update(_usual_openings(read))
+    past, borrowable = Source(read), Source([*read, *brief.buzzwords])
     own, spellings = Habits.of(brief.earlier if habits else (), brief.draft), Spellings(brief.draft)
-    used = {tuple(words(form)) for headline in brief.earlier for form in (headline, own.unnamed(headline))}
+    used = {_words(form) for headline in brief.earlier for form in (headline, own.unnamed(headline))}
+    draft = Draft(brief.draft) if language == "en" else None
+    # Other languages' stop words are less well known, and an extract cannot be reworded.
+    most_uses = max(wishes.most_uses_of_a_word(), 1 if language == "en" else 2)
 
+    def is_borrowed(word: str) -> bool:
+        habitual = past.texts_with[stem(word)] >= _USES_OF_A_HABIT and is_word(word) and not DATE_WORD.fullmatch(word)
+        return borrowable.has(word) and not habitual
+
+    @cache
     def objects(text: str) -> bool:
         return (
-            repeats(text, 2, language)
-            or any(map(borrowable.has, source.lacks(text)))
+            repeats(text, most_uses, language)
+            or any(map(is_borrowed, source.lacks(text)))
             or source.invents(text, is_word)
             or wishes.shuns(text)
         )
 
     def refuses(text: str) -> bool:
-        return tuple(words(own.unnamed(text))) in used
+        return _words(own.unnamed(text)) in used
 
     def buzzwords(text: str) -> list[str]:
         said = set(stems(text))
@@ -52,7 +68,8 @@ def headline_editor(
     def merit(text: str) -> float:
         breaks_a_habit = own.shuns_questions if text.endswith(QUESTION_MARKS) else own.asks
         return (
-            _GAIN_OF_A_BUZZWORD * bool(buzzwords(text))
+            (draft.faithfulness(text) + _WEIGHT_OF_POPULARITY * Popularity.shipped()(text) if draft else 0.0)
+            + _GAIN_OF_A_BUZZWORD * bool(buzzwords(text))
             - _COST_OF_A_NEW_WORD * len(source.lacks(text))
             - _COST_OF_A_BROKEN_HABIT * breaks_a_habit
             - _COST_OF_A_MISSED_FOCUS * len(wishes.missed(text))
@@ -64,6 +81,27 @@ def headline_editor(
     def finish(text: str) -> str:
         return own.dressed(own.bare(text, spellings), spellings) if habits else text
 
-    return Editor(
-        objects, merit, evidence, variety=1.0, sameness=0.8, refuses=refuses, finish=finish, language=language
+    return Editor(objects, merit, evidence, 1.0, 0.85, _likeness, refuses, finish, language)
+
+
+def _usual_openings(headlines: Sequence[str]) -> set[str]:
+    """The stems of the words that two headlines open with, as those of one series do."""
+    shared = (
+        word
+        for first, second in combinations(map(_words, headlines), 2)
+        for word, _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))
     )
+    return {stem(word) for word in content_words(" ".join(shared)) if not DATE_WORD.fullmatch(word)}
+
+
+def _likeness(first: str, second: str) -> float:
+    """Two headlines that open alike and differ by one content word are the same."""
+    one, other = set(stems(first)), set(stems(second))
+    if _words(first)[:1] == _words(second)[:1] and max(len(one - other), len(other - one)) <= 1:
+        return 1.0
+    return word_overlap(first, second)
+
+
+@lru_cache(_HEADLINES_KEPT)
+def _words(headline: str) -> tuple[str, ...]:
+    return tuple(words(headline))

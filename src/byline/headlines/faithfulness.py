@@ -1,6 +1,6 @@
 """Signs that a headline says what its draft does. True words can still be joined into a false statement."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import pairwise
 from math import log1p
 from typing import NamedTuple
@@ -11,49 +11,53 @@ from byline.text.stopwords import STOP_WORDS
 from byline.text.words import stem, words
 
 _NEAR = 4
-_MAIN_WORDS = 6
+_LEAST_CONTENT_WORDS = 3
 _NEGATIONS = frozenset({"no", "not", "never", "nothing", "without", "cannot", "nobody"})
 # These state how two things bear on each other.
 _RELATIONS = frozenset({"by", "because", "when", "while", "until", "after", "before", "than", "instead", "so", "if"})
-_STOP_WORD_STARTS = frozenset(word[:stop] for word in STOP_WORDS for stop in range(1, len(word) + 1))
-_CLAIMS = frozenset({"i", "we", "why", "is", "are", "was", "were", "has", "have", "can", "will"})
 
 
 class Signs(NamedTuple):
-    new_words: float  # That the draft lacks.
     far_pairs: float  # Neighbouring content words that share no sentence of the draft.
     loose_pairs: float  # Those that share one, but not closely and in this order.
     copied_pairs: float  # The share of its pairs of words that the draft has.
-    sentences: float  # How many of the draft's it takes to supply its words.
+    sentences: float  # The logarithm of how many of the draft's it takes to supply its words.
     new_relations: float
-    new_counts: float
+    new_counts: float  # Numbers that count something else in the draft.
     changed_negation: float
-    main_words: float  # The share of the draft's most repeated words that it has.
-    opening_words: float  # The share of its words that are in the draft's first sentence.
-    repeats: float
     length: float
     shortness: float
-    claims: float
+
+
+# In units of the search's score. docs/methods.md says how they were chosen.
+_WEIGHTS = Signs(
+    far_pairs=-0.22,
+    loose_pairs=-0.11,
+    copied_pairs=0.8,
+    sentences=-0.47,
+    new_relations=-0.35,
+    new_counts=-1.0,
+    changed_negation=-0.4,
+    length=-0.08,
+    shortness=-0.2,
+)
 
 
 class Draft:
-    """Where each word of a draft is."""
+    """Where each word of an English draft is."""
 
     def __init__(self, text: str) -> None:
         self._sentences = [words(sentence) for sentence in sentences(text)]
-        self._places: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        self._places: dict[str, dict[int, list[int]]] = {}
         self._pairs: set[tuple[str, str]] = set()
-        self._followers: dict[str, dict[str, str]] = {}
-        uses: Counter[str] = Counter()
         for number, sentence in enumerate(self._sentences):
             keys = list(map(_key, sentence))
             self._pairs.update(pairwise(keys))
-            uses.update(
-                dict.fromkeys((key for key, word in zip(keys, sentence, strict=True) if word not in STOP_WORDS), 1)
-            )
             for place, key in enumerate(keys):
-                self._places[key][number].append(place)
-        self._main = {key: log1p(count - 1) for key, count in uses.most_common(_MAIN_WORDS)}
+                self._places.setdefault(key, {}).setdefault(number, []).append(place)
+
+    def faithfulness(self, headline: str) -> float:
+        return sum(weight * sign for weight, sign in zip(_WEIGHTS, self.signs(headline), strict=True))
 
     def signs(self, headline: str) -> Signs:
         said = words(headline)
@@ -64,7 +68,6 @@ class Draft:
         sources = self._sources(set(known))
         negated = bool(sources) and any(map(_negates, self._around(sources[0], known)))
         return Signs(
-            new_words=len(content) - len(known),
             far_pairs=gaps.count(None),
             loose_pairs=sum(gap is not None and not 0 < gap <= _NEAR for gap in gaps),
             copied_pairs=sum(pair in self._pairs for pair in pairwise(keys)) / max(1, len(keys) - 1),
@@ -72,36 +75,9 @@ class Draft:
             new_relations=sum(self._is_misplaced(keys[at:]) for at, word in enumerate(said) if word in _RELATIONS),
             new_counts=sum(self._is_misplaced(keys[at:]) for at, word in enumerate(said) if numbers(word)),
             changed_negation=negated != any(map(_negates, said)),
-            main_words=sum(self._main.get(key, 0) for key in sorted(set(content))) / (sum(self._main.values()) or 1),
-            opening_words=sum(0 in self._places[key] for key in known) / max(1, len(content)),
-            repeats=len(content) - len(set(content)),
-            length=len(said) / 10,
-            shortness=max(0, 3 - len(content)),
-            claims=not _CLAIMS.isdisjoint(said),
+            length=len(said),
+            shortness=max(0, _LEAST_CONTENT_WORDS - len(content)),
         )
-
-    def is_followed_by(self, opening: str, *, whole: bool) -> bool:
-        """Whether the last content word of `opening` comes, in the draft too, soon after the one before it.
-
-        Unless the headline is `whole`, its last word may be unfinished. A colon starts anew.
-        """
-        said = words(opening.rpartition(": ")[2])
-        unfinished = said.pop() if said and not whole and opening[-1].isalnum() else ""
-        keys = [_key(word) for word in said if word not in STOP_WORDS][-2:]
-        if len(keys) == 2 and keys[1] not in self._following(keys[0]):
-            return False
-        if not (unfinished and keys) or unfinished in _STOP_WORD_STARTS:
-            return True
-        following = self._following(keys[-1])
-        return _key(unfinished) in following or any(word.startswith(unfinished) for word in following.values())
-
-    def _following(self, key: str) -> dict[str, str]:
-        """The words that come soon after `key`, by their own keys."""
-        if key not in self._followers:
-            spots = ((number, place) for number, places in self._places.get(key, {}).items() for place in places)
-            near = (word for number, place in spots for word in self._sentences[number][place + 1 :][:_NEAR])
-            self._followers[key] = {_key(word): word for word in near}
-        return self._followers[key]
 
     def _is_misplaced(self, keys: list[str]) -> bool:
         """Whether the draft never has the first of `keys` just before the next content word."""

@@ -15,8 +15,9 @@ _OPENING = regex.compile(
 _CLOSING = regex.compile(r"(?r)(?: [|·•–—-] .{2,40}?| [\[(][^\])]{2,40}[\])]| #\w+)$")
 _NUMBER = regex.compile(r"\d{1,9}")
 _NUMBERING = regex.compile(r"(?i),?\s*(?:#|\b(?:no|ep|episode|part|issue|vol|week|day)\b\.?\s*)?\d[\d./-]*")
-_MONTH = regex.compile(
-    r"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|\w{1,3}ber)?\b"
+DATE_WORD = regex.compile(
+    r"(?i)\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"
 )
 _MOST_STEP = 3
 
@@ -57,7 +58,7 @@ def next_name(names: Sequence[str], draft: str) -> str:
             width = len(spot[0]) if spot[0].startswith("0") else 0
             return f"{newest[: spot.start()]}{number:0{width}}{newest[spot.end() :]}"
     unnumbered = _NUMBERING.sub("", newest)
-    return unnumbered if any(map(str.isalpha, unnumbered)) and not _MONTH.search(unnumbered) else ""
+    return unnumbered if any(map(str.isalpha, unnumbered)) and not DATE_WORD.search(unnumbered) else ""
 
 
 def _stated(before: str, draft: str, used: Sequence[int]) -> int | None:

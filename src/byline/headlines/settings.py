@@ -9,7 +9,7 @@ class HeadlineSettings(Settings):
     # The length normalisation and coverage penalty of Wu et al. (2016).
     length_offset: NonNegativeFloat = 5.0
     coverage_weight: NonNegativeFloat = 0.2
-    beams_per_opening: PositiveInt | None = 3
+    beams_per_opening: PositiveInt | None = 2
     validate_every: PositiveInt | None = 200
     source_tokens: int = Field(default=288, ge=16)
     examples_per_corpus: PositiveInt | None = None

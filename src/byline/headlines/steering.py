@@ -1,10 +1,9 @@
-"""Further searches for what a free one may not find: a close rendering of the draft, a question, or a focus."""
+"""Further searches for what a free one may not find: a question, or the words of a focus."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from byline.headlines.faithfulness import Draft
 from byline.headlines.habits import QUESTION_MARKS
 from byline.model.decoding import Input
 from byline.model.runtime import Floats
@@ -13,11 +12,9 @@ from byline.model.tokens import Tokens
 _QUESTION_OPENERS = "How What Why When Which Who Is Are Can Should Do Does"
 
 
-def steered(source: Input, tokens: Tokens, draft: Draft | None, focus: Sequence[str], *, asks: bool) -> list[Input]:
+def steered(source: Input, tokens: Tokens, focus: Sequence[str], *, asks: bool) -> list[Input]:
     """`source`, and after it the same input with each steering that is needed."""
     inputs = [source]
-    if draft:
-        inputs.append(replace(source, allows=partial(_keeps_close, tokens, draft)))
     if asks and (openers := [ids for word in _QUESTION_OPENERS.split() if len(ids := tokens.encode(word)) == 1]):
         question = partial(_is_a_question, tokens)
         inputs.append(replace(source, hook=partial(_open_with, openers), allows=question))
@@ -36,10 +33,6 @@ def _open_with(openings: Sequence[Sequence[int]], scores: Floats, written: Seque
             kept = row[allowed] - row[allowed].max()
             row[:] = float("-inf")
             row[allowed] = kept
-
-
-def _keeps_close(tokens: Tokens, draft: Draft, ids: Sequence[int]) -> bool:
-    return draft.is_followed_by(tokens.decode(ids), whole=ids[-1] == tokens.end)
 
 
 def _is_a_question(tokens: Tokens, ids: Sequence[int]) -> bool:

@@ -8,7 +8,6 @@ import numpy as np
 
 from byline.headlines.briefs import Brief
 from byline.headlines.editor import headline_editor
-from byline.headlines.faithfulness import Draft
 from byline.headlines.habits import Habits
 from byline.headlines.inputs import HeadlineInputs
 from byline.headlines.settings import HeadlineSettings
@@ -48,7 +47,7 @@ class HeadlineWriter:
             asks = habits and self._language == "en" and Habits.of(brief.earlier).asks
             read = self.inputs.headlines_read(brief)
             editor = headline_editor(brief, read, wishes, tokens.is_word, self._language, habits=habits)
-            return Request(steered(self.encode(brief), tokens, Draft(brief.draft), wishes.focus, asks=asks), editor)
+            return Request(steered(self.encode(brief), tokens, wishes.focus, asks=asks), editor)
 
         return self.runtime.in_batches(
             lambda batch: draft_suggestions(self.runtime, map(work, batch), self.settings, limit, count), briefs

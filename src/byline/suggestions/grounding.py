@@ -50,15 +50,15 @@ def settled_part(text: str) -> str:
 
 
 def repeats(text: str, most_uses: int, language: str = "en") -> bool:
-    """Whether `text` has "tips tips", "tips and tips", three words twice, or a content word over `most_uses` times."""
+    """Whether `text` has "tips tips", "tips and tips", a phrase twice, or a content word over `most_uses` times."""
     found = [word for word in words(text) if word != "and"]
     counted = content_words(text)
     # French "nous nous" and German "die die" are correct.
     exempt = frozenset() if language == "en" else stop_words(language)
     pairs = () if language in _DOUBLING else pairwise(found)
-    triples = list(zip(found, found[1:], found[2:], strict=False))
+    phrases = list(zip(*(found[start:] for start in range(most_uses + 1)), strict=False))
     return (
         any(first == second and first.isalpha() and first not in exempt for first, second in pairs)
-        or len(set(triples)) < len(triples)
+        or len(set(phrases)) < len(phrases)
         or any(count > most_uses for count in Counter(stem(word) for word in counted if word not in exempt).values())
     )

@@ -1,5 +1,6 @@
 """What a user asks to have in a suggestion, or to have left out."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
@@ -8,7 +9,7 @@ import regex
 
 from byline.errors import BylineError
 from byline.text.cleaning import ADDRESS, clean
-from byline.text.words import HAN, stem, words
+from byline.text.words import HAN, stem, stems, words
 
 MOST_FOCUS, MOST_AVOID, MOST_CHARACTERS = 4, 100, 60
 
@@ -30,6 +31,10 @@ class Wishes:
 
     def shuns(self, text: str) -> bool:
         return any(mentions(text, subject) for subject in self.avoid)
+
+    def most_uses_of_a_word(self) -> int:
+        """A text may repeat a word as often as the focus does."""
+        return max(Counter(stems(", ".join(self.focus))).values(), default=1)
 
     def missed(self, text: str) -> list[str]:
         return [subject for subject in self.focus if not mentions(text, subject)]

@@ -6,7 +6,7 @@ from collections.abc import Set
 from functools import lru_cache
 
 import regex
-import snowballstemmer
+from Stemmer import Stemmer
 
 from byline.text.stopwords import STOP_WORDS
 
@@ -74,7 +74,7 @@ def stem(word: str) -> str:
     if script == "HANGUL":
         return KOREAN_PARTICLE.sub("", word)
     # A stemmer holds state, so threads cannot share one.
-    return str(snowballstemmer.stemmer(_STEMMERS.get(script, "english")).stemWord(word))
+    return str(Stemmer(_STEMMERS.get(script, "english"), maxCacheSize=0).stemWord(word))
 
 
 def stems(text: str) -> list[str]:
@@ -82,7 +82,7 @@ def stems(text: str) -> list[str]:
     return [stem(word) for word in content_words(text)]
 
 
-def jaccard(first: Set[str], second: Set[str]) -> float:
+def jaccard(first: Set[object], second: Set[object]) -> float:
     return len(first & second) / len(first | second) if first or second else 0.0
 
 
