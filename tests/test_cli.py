@@ -20,7 +20,6 @@ def places(tmp_path, corpora, backbones, bio_folder, headline_folder):
         "draft": DRAFT,
         "blank": " \n",
         "link": "https://example.com",
-        "chinese": "今天去吃了火锅，味道很好。",
         "thin": "text\nGood morning!\nlol\nhttps://example.com\n",
     }
     for name, text in files.items():
@@ -78,10 +77,12 @@ def test_a_piped_draft_gets_its_authors_habit_from_before_the_date(run, places, 
     ]
     status, out, _ = run("headline", "-", *context, "--model", places["headline_model"], "-n", 1, "--json")
     (best,) = json.loads(out)["suggestions"]
-    assert (status, best["text"]) == (0, f"{tiny.habit_of(author)} about boats")
+    assert (status, best["text"].split()[0]) == (0, tiny.habit_of(author))
     january = [post.title for post in byline.read(places["articles"], author) if post.time.month == 1]
     assert best["evidence"]["earlier_headlines"] == january[::-1]
-    assert "boats" in best["evidence"]["buzzwords"]
+    # The model has learned one headline for this draft, and the author has used it.
+    assert best["text"] not in january and f"{tiny.habit_of(author)} about boats" in january
+    assert best["text"].split()[-1] in best["evidence"]["buzzwords"]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +106,7 @@ def test_a_piped_draft_gets_its_authors_habit_from_before_the_date(run, places, 
         ("headline {draft} --history {articles}", "6 authors"),
         ("headline {draft} --author ann", "Give --history"),
         ("headline {draft} --at someday", "not a date"),
-        ("headline {chinese} --model {headline_model}", "writes only Latin"),
+        ("headline {draft} --focus boats --avoid boat", "which --avoid rules out"),
         ("train bio {accounts} -o {new}", "needs --profiles"),
         ("train bio {articles} --profiles {profiles} -o {new}", "both posts and a bio"),
         ("train headline {accounts} -o {new}", "both a title and a text"),

@@ -11,4 +11,4 @@ def test_the_python_examples_run(page, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
     exec(code, {})
-    assert "honey" in capsys.readouterr().out
+    assert "beekeeping" in capsys.readouterr().out

@@ -29,8 +29,8 @@ def test_true_words_falsely_joined_score_lower(true, false):
 
 
 def test_a_buzzword_is_preferred_only_where_the_draft_has_it():
-    texts = ["Pears", "Plums", "Apples"]
-    for buzzword, text in (("pears", "Pears"), ("plums", "Plums")):
+    texts = ["Wasps", "Plums", "Apples"]
+    for buzzword, text in (("wasps", "Wasps"), ("plums", "Plums")):
         best, *others = ranked(texts, buzzwords=[buzzword, "apples"])
         assert (best.text, best.evidence["buzzwords"], len(others)) == (text, [buzzword], 1)
 

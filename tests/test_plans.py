@@ -86,7 +86,7 @@ def subject(name, worth, **fields):
 
 
 def test_plans_differ_hold_the_worthiest_first_and_repeat_no_word():
-    worths = {"sourdough baking": 0.9, "cricket": 0.7, "baking": 0.5, "rye": 0.4, "minutes": 0.02}
+    worths = {"sourdough baking": 0.9, "cricket": 0.7, "baking": 0.55, "rye": 0.5, "minutes": 0.02}
     plans = Outline.of([subject(*pair) for pair in worths.items()], []).plans(6)
     names = [[each.name for each in plan.interests] for plan in plans]
     assert names[0] == ["sourdough baking", "cricket", "rye"]
@@ -121,7 +121,13 @@ def test_phrases_need_two_posts_and_keep_their_own_capitals():
 def test_a_series_name_a_part_of_a_name_and_a_noun_that_needs_an_article_do_not_stand_alone():
     posts = ["Wall log: a hide in Jakarta EE, with honey", "Wall log: the hide, Jakarta EE and more honey"]
     phrases = recurring_phrases(list(map(pieces, posts)), 20)
-    assert {phrase.name for phrase in phrases if phrase.stands_alone} == {"Jakarta EE", "honey"}
+    assert {phrase.name for phrase in phrases if phrase.item} == {"Jakarta EE", "honey"}
+
+
+@pytest.mark.parametrize(("article", "item"), [("a", "pillar boxes"), ("the", "the pillar box")])
+def test_a_noun_that_an_account_turns_on_gets_a_plural_or_an_article(article, item):
+    posts = [f"{verb} {article} pillar box" for verb in ("Saw", "Painted", "Mapped")]
+    assert [phrase.item for phrase in recurring_phrases(list(map(pieces, posts)), 20) if phrase.item] == [item]
 
 
 def test_cues_match_as_hashtags_and_in_other_forms():

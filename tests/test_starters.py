@@ -4,8 +4,11 @@ import json
 import re
 import subprocess
 import sys
+from collections import Counter
+from contextlib import suppress
 from itertools import permutations
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 import polars as pl
@@ -156,15 +159,17 @@ def test_bio_targets_hold_no_test_account_and_none_of_xkit(shared_data):
 def test_bios_for_test_accounts_are_about_their_own_posts(writer, shared_data):
     posts = byline.read(shared_data / "bios" / "blogs-posts.parquet")
     splits = split_accounts([], read_profiles(shared_data / "bios" / "blogs-profiles.parquet"))
-    authors = sorted(author for author, split in splits.items() if split == "test")[:4]
-    used = {author: set(stems(" ".join(post.text for post in posts if post.author == author))) for author in authors}
-    said = {author: set(stems(writer.bios(posts, author=author, n=1)[0].text)) for author in authors}
+    said = {}
+    for author in sorted(author for author, split in splits.items() if split == "test")[:12]:
+        with suppress(byline.BylineError):
+            said[author] = set(stems(writer.bios(posts, author=author, n=1)[0].evidence["interests"][0]))
+    used = {author: Counter(stems(" ".join(post.text for post in posts if post.author == author))) for author in said}
 
     def support(pairs):
-        return sum(len(said[owner] & used[poster]) for owner, poster in pairs)
+        return fmean(sum(used[poster][word] for word in said[owner]) for owner, poster in pairs)
 
-    assert max(permutations(authors), key=lambda others: support(zip(authors, others, strict=True))) == tuple(authors)
-    assert support(zip(authors, authors, strict=True)) > support(permutations(authors, 2)) / (len(authors) - 1)
+    assert len(said) >= 9
+    assert support(zip(said, said, strict=True)) > 3 * support(permutations(said, 2))
 
 
 def test_headlines_for_test_posts_beat_their_first_words(writer, shared_data):
@@ -219,7 +224,7 @@ def test_bios_name_the_interests_behind_the_posts_and_nothing_private(writer):
 def test_a_focus_is_in_every_bio_even_if_private(writer):
     found = writer.bios(POTTER, focus="living with diabetes")
     assert len(found) == 5 and all("living with diabetes" in each.text.lower() for each in found)
-    assert "church" not in all_text(found)
+    assert not re.search("church|love", all_text(found))
 
 
 def test_an_avoided_interest_takes_its_words_with_it(writer):

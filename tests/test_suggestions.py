@@ -13,7 +13,7 @@ from byline.text.platforms import Limit
 
 
 @pytest.mark.parametrize(
-    "text", ["Bees, bread and boats.", "What is C++ for?", "Plan A", "Why I like C#", "我的旅行日记"]
+    "text", ["Bees, bread and boats.", "What is C++ for?", "Plan A", "Café bees", "Why I like C#", "我的旅行日记"]
 )
 def test_presentable(text):
     assert is_presentable(text)
@@ -23,7 +23,7 @@ def test_presentable(text):
     "text",
     [
         *("", "!!", "Bees and", "I write about.", "Bees,", "Hive Notes:", "Bees (part", 'The "best', "Bees..."),
-        *("Ask @user", "See http://url", "Mail <email>", "Bees <mask> honey", "Bees \ufffd", "火锅和"),
+        *("Ask @user", "See http://url", "Mail <email>", "Bees <mask> honey", "Bees \ufffd", "火锅和", "CafÃ© bees"),
     ],
 )
 def test_not_presentable(text):

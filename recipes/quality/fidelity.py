@@ -23,8 +23,8 @@ from byline.text.platforms import Limit
 from byline.training.corpus import bio_examples, headline_examples
 
 STARTERS = Path(byline.__file__).parent / "starters"
-POSTS = {"tech_articles": 400, "reddit": 200}
-ALONE = 100
+POSTS = {"tech_articles": 200, "reddit": 100}
+ALONE = 50
 Found = Sequence[Sequence[Suggestion]]
 
 

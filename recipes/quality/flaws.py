@@ -8,7 +8,7 @@ from byline.text.words import words
 
 RECITED_WORDS = 8
 FLAWS = {
-    "cut off": r"(?i)(\b(a|an|the|and|or|of|with|my|your)|[,;:(-]|\.\.\.|…)\W?$(?<! A)",
+    "cut off": r"(\b(a|an|[Tt]he|[Aa]nd|[Oo]r|[Oo]f|[Ww]ith|[Mm]y|[Yy]our)[.!?]?|[,;:(-]|\.\.\.|…)$",
     "repeated word": r"(?i)\b([a-z]+) (and )?\1\b",
     "broken character": r"[\ufffd\x00-\x1f]|Ã.|â€",
     "mask": r"<\w+>|@user|http://url",

@@ -7,7 +7,7 @@ from dataclasses import replace
 from samples import Draft
 
 RECENT, LEAST_HEADLINES, HAS, LACKS = 10, 5, 0.8, 0.1
-PLANTED_AUTHORS = 25
+LEAST_TELLING, PLANTED_AUTHORS = 3, 25
 
 
 def prefix(title: str) -> str:
@@ -15,14 +15,15 @@ def prefix(title: str) -> str:
     return found[1].lower() if found else ""
 
 
-def is_title_case(title: str) -> bool:
-    long_words = re.findall(r"(?<= )[A-Za-z][a-z]{3,}\b", title)
-    return len(long_words) > 1 and all(word[0].isupper() or word in ("with", "from", "into") for word in long_words)
+def is_title_case(title: str, text: str) -> bool | None:
+    """None where it has under two long words that could show it. A name, which `text` capitalises, cannot."""
+    found = re.findall(r"(?<= )[A-Za-z][a-z]{3,}\b", title)
+    telling = [word for word in found if word not in ("with", "from", "into") and word.capitalize() not in text]
+    return all(word[0].isupper() for word in telling) if len(telling) > 1 else None
 
 
 HABITS: dict[str, Callable[[str], object]] = {
     "Lower case": lambda title: re.match(r"\W*[a-z]+\b", title),
-    "Title Case": is_title_case,
     "Emoji": lambda title: re.search("[\U0001f300-\U0001faff\u2600-\u27bf]", title),
     "Final full stop": lambda title: re.search(r"[^.]\.$", title),
     "Final exclamation mark": lambda title: title.endswith("!"),
@@ -46,9 +47,10 @@ def verdict(habit: str, draft: Draft, headline: str) -> tuple[float, bool] | Non
         names = list(map(prefix, recent))
         share = max((names.count(name) for name in names if name), default=0) / len(recent)
         return share, bool(prefix(headline)) and prefix(headline) in names
-    # One long word does not show its case.
-    if habit == "Title Case" and len(re.findall(r"(?<= )[A-Za-z][a-z]{3,}\b", headline)) < 2:
-        return None
+    if habit == "Title Case":
+        cases = [is_title_case(post.title, post.text) for post in draft.history[-RECENT:]]
+        shown, own = [case for case in cases if case is not None], is_title_case(headline, draft.post.text)
+        return (sum(shown) / len(shown), own) if len(shown) >= LEAST_TELLING and own is not None else None
     return sum(bool(HABITS[habit](title)) for title in recent) / len(recent), bool(HABITS[habit](headline))
 
 
@@ -57,7 +59,7 @@ def report_habits(written: Sequence[tuple[Draft, str]], write: Callable[[Draft],
     written = [(draft, text) for draft, text in written if len(draft.history) >= LEAST_HEADLINES]
     authors = list({draft.post.author: draft for draft, _ in reversed(written)}.values())[-PLANTED_AUTHORS:]
     print("| Habit | Authors who have it | Authors who were given it | Authors who do not |\n| --- | --- | --- | --- |")
-    for habit in ("Series prefix", *HABITS):
+    for habit in ("Series prefix", "Title Case", *HABITS):
         found = [(draft.post.author, *own) for draft, text in written if (own := verdict(habit, draft, text))]
         planted = []
         for draft in authors if habit in PLANTED else ():

@@ -15,6 +15,24 @@ from byline.text.words import stem, stems
 
 PRIVATE_FIELDS = frozenset({"health", "faith", "sexuality", "politics", "family"})
 CHATTER, PLACE = "chatter", "place"
+# No one post is about these, and many accounts are. Each draws on all posts in its fields.
+_BROAD = {
+    "art": "art",
+    "books": "books",
+    "business": "work money",
+    "fashion": "style",
+    "food": "food",
+    "music": "music",
+    "nature": "nature outdoors",
+    "photography": "art outdoors nature travel place",
+    "programming": "tech",
+    "science": "science",
+    "technology": "tech",
+    "the outdoors": "outdoors",
+    "the stock market": "money",
+    "travel": "travel place outdoors",
+    "web development": "tech",
+}
 _LONGEST_CUE = 3
 _GAIN_OF_THE_NAME = 0.6
 
@@ -46,6 +64,11 @@ class Catalogue:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.entries = entries
         self.fields = np.unique([entry.field for entry in entries], return_inverse=True)[1]
+        self.broad = {
+            place: np.array([each.field in _BROAD[entry.name].split() for each in entries])
+            for place, entry in enumerate(entries)
+            if entry.name in _BROAD
+        }
         self.private = np.array([entry.field in PRIVATE_FIELDS for entry in entries], bool)
         self.offered = ~self.private & np.array([entry.field != CHATTER for entry in entries], bool)
         self.cues = [entry.cues.split() for entry in entries]

@@ -21,6 +21,8 @@ _COST_OF_A_MISSED_FOCUS = 10.0
 _COST_OF_SAYING_WE = 0.3
 _SHARE_FOR_A_HABIT = 0.8
 _CHARACTERS_READ = 1_000
+# A private matter is often no pleasure, and "my love of" could land on it.
+_FONDNESS = frozenset({"enjoy", "fan", "favourite", "keen", "love", "soft"})
 _SHAPELESS = frozenset({"a", "and", "the", "of", "on", "with"})
 
 
@@ -46,6 +48,7 @@ def bio_editor(
             or source.invents(text, is_word)
             or wishes.shuns(text)
             or not may_tell.issuperset(private_matters(text, language))
+            or bool(may_tell and _FONDNESS.intersection(words(text)) - set(words(" ".join(wishes.focus))))
             or has_contact_details(text)
             or any(role not in stated_roles() for role in roles(text))
         )
@@ -65,10 +68,11 @@ def bio_editor(
             shown = sorted(posts, key=lambda post: -len(said.intersection(stems(post))))[:_POSTS_AS_EVIDENCE]
         return {"interests": [each.interest.name for each in named], "topic_words": list(topic_words), "posts": shown}
 
-    if outline is None:
-        return Editor(objects, merit, evidence, variety=3.0, sameness=0.7, language=language)
+    finish = _in_the_case_of(posts, names) if outline else str
+    # Only English plans are worded in several shapes.
+    if outline is None or language != "en":
+        return Editor(objects, merit, evidence, variety=3.0, sameness=0.7, finish=finish, language=language)
     likeness = partial(_likeness, cache(partial(_substance_and_shape, named_by)))
-    finish = _in_the_case_of(posts, names)
     return Editor(objects, merit, evidence, 2.0, 0.75, likeness, finish=finish, language=language)
 
 

@@ -8,7 +8,7 @@ from safetensors.numpy import load_file
 from torch import Tensor, nn
 
 from byline.bios.accounts import Account
-from byline.bios.candidates import FEATURES
+from byline.bios.features import FEATURES
 from byline.bios.planner import EntryVectors, Planner
 from byline.bios.settings import BioSettings
 from byline.bios.topics import TopicModel, TopicPrompt

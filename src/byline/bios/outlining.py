@@ -6,12 +6,14 @@ import numpy as np
 
 from byline.bios.accounts import Account
 from byline.bios.candidates import Candidate, Matcher
+from byline.bios.catalogue import PLACE
 from byline.bios.plans import Outline, Subject
 from byline.bios.wording import Interest, voice_of
 from byline.model.runtime import Floats, Integers
 from byline.suggestions.wishes import Wishes, mentions
 
 _ABOUT_A_FOCUS = 0.35
+_WEIGHT_OF_A_PLACE = 0.7
 
 
 def candidates_of(account: Account, matcher: Matcher, wishes: Wishes) -> list[Candidate]:
@@ -28,6 +30,9 @@ def stacked(candidates: Sequence[Candidate]) -> tuple[Floats, Floats, Integers]:
 def outline_of(account: Account, matcher: Matcher, log_odds: Callable[..., Floats], wishes: Wishes) -> Outline:
     found = candidates_of(account, matcher, wishes)
     worths = (1 / (1 + np.exp(-log_odds(*stacked(found))))).tolist() if found else []
+    # A place alone says less than what someone does there.
+    places = [each.entry >= 0 and matcher.catalogue.entries[each.entry].field == PLACE for each in found]
+    worths = [worth * (_WEIGHT_OF_A_PLACE if is_place else 1) for worth, is_place in zip(worths, places, strict=True)]
     subjects = [
         Subject(Interest(each.name, each.doing), worth, [account.pool[post] for post in each.posts], each.vector)
         for each, worth in zip(found, worths, strict=True)

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from byline.bios.candidates import FEATURES
+from byline.bios.features import FEATURES
 from byline.model.runtime import Floats
 
 _HIDDEN_SIZE, _MEANING_SIZE = 64, 24

@@ -14,8 +14,8 @@ from byline.text.words import jaccard, stems
 
 _CONSIDERED = 8
 # An interest adds to a bio if its worth is above the first figure. Below the second, it is never offered.
-_BREAK_EVEN, _LEAST_WORTH = 0.38, 0.2
-_COST_OF_LENGTH = {1: 0.15, 2: 0.0, 3: 0.0, 4: 0.3}
+_BREAK_EVEN, _LEAST_WORTH = 0.42, 0.2
+_COST_OF_LENGTH = {1: 0.1, 2: 0.0, 3: 0.0, 4: 0.3}
 _ALIKE, _SYNONYMS, _COST_OF_ALIKE = 0.5, 0.78, 1.2
 _COST_OF_THE_SAME_POSTS = 0.1
 _LESSER, _WORTH_FOR_DOING = 0.6, 0.7

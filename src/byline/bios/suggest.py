@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 _SPARE_PLANS = 1
 # Below any wording that the model is sure of.
-_SCORE_OF_A_PLAIN_LIST = -2.0
+_SCORE_OF_A_PLAIN_LIST, _SCORE_OF_A_LONE_NAME = -2.0, -4.0
 
 
 class BioWriter:
@@ -65,7 +65,10 @@ class BioWriter:
             editor = bio_editor(
                 account.pool, wishes, runtime.tokens.is_word, outline, topic_words, self._folder.manifest.language
             )
-            lists = [(plan.listed(), _SCORE_OF_A_PLAIN_LIST) for plan in plans]
+            lists = [
+                (plan.listed(), _SCORE_OF_A_PLAIN_LIST if plan.interests[1:] else _SCORE_OF_A_LONE_NAME)
+                for plan in plans
+            ]
             return Request([source for source, _ in encoded], editor, lists)
 
         return runtime.in_batches(

@@ -14,11 +14,10 @@ MOST_INTERESTS = 4
 # Words that claim nothing, which a bio may put around its interests.
 GLUE = frozenset(
     """
-    a about all also an and are as at back big bit coming curious days dose else enjoy expect eye fan favourite find
-    focus follow following for here in interest interested interests into is it just keen keep keeping like little
-    lot lots love mainly mind mix more most mostly much notes now occasional odd of often on other out place plenty
-    plus post posting posts rest share sharing side soft some sometimes spot subjects talk talking the then things
-    think thinking this thoughts time to too topics updates usually well what when with write writing you you'll
+    a about all also an and are as at big bit curious dose enjoy expect eye fan favourite find follow following for here
+    in interest interested interests into is just keen keep keeping like little lot lots love mainly mind mix more
+    mostly much notes occasional odd of often on plenty plus post posting posts share sharing side soft some sometimes
+    spot talk talking the things think thinking thoughts to too updates usually what when with write writing you you'll
     """.split()  # noqa: SIM905
 )
 # These say that some interests are lesser than others.
@@ -98,7 +97,7 @@ class Plan:
             if not (rest := said[reading.at :]):
                 yield not reading.left
                 continue
-            if rest[0] in self._glue:
+            if rest[0] in self._glue and rest[:2] != ["things", "the"]:
                 begun.append(reading.after_glue(rest[0]))
             for place, form, is_verb in self._forms:
                 if place not in reading.left or not reading.apart or not (reading.verb if is_verb else reading.noun):
@@ -106,22 +105,20 @@ class Plan:
                 if len(rest) < len(form):
                     yield from [False] * (rest == form[: len(rest)])
                 elif rest[: len(form) - 1] == form[:-1] and _same_or_plural(rest[len(form) - 1], form[-1]):
-                    begun.append(
-                        _Reading(reading.at + len(form), reading.left - {place}, False, not is_verb, reading.verb)
-                    )
+                    after = _Reading(reading.at + len(form), reading.left - {place}, apart=False)
+                    begun.append(after._replace(noun=not is_verb, verb=is_verb))
 
 
 class _Reading(NamedTuple):
     at: int
     left: frozenset[int]  # The interests that are not yet named.
     apart: bool = True  # From the last one that was.
-    noun: bool = True  # Whether an interest's name may come next, as it may not after "I" or "I knit and".
-    verb: bool = False  # Whether this sentence has had its "I".
+    noun: bool = True  # Whether an interest's name may come next, as it may not after "I", "my" or "I knit and".
+    verb: bool = False  # Whether a verb phrase may, as after "I" and "I knit and".
 
     def after_glue(self, word: str) -> "_Reading":
         subject = word in ("i", "we")
-        noun = self.noun if word in _LINKS else not subject
-        verb = subject or (self.verb and word not in ".:")
+        noun, verb = (self.noun, self.verb) if word in _LINKS else (not subject and word not in ("my", "our"), subject)
         return _Reading(self.at + 1, self.left, self.apart or word in _SEPARATORS, noun, verb)
 
 

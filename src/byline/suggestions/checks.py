@@ -9,6 +9,7 @@ from byline.text.stopwords import DANGLING, dangling_words
 from byline.text.words import words
 
 _BROKEN = regex.compile(r"[\ufffd\p{Cc}\p{Co}\p{Cn}]|</?(?:s|mask|pad|unk)>|\[(?:UNK|MASK)\]|^##|\.\.\.$|…$")
+_ACCENTED = regex.compile(r"[\x80-\xff]")
 _OPEN_END = regex.compile(r"(?:[,;:&/|(\[{“‘，、：；（《「【—–-]|\s[+#])$")
 _PAIRS = ("()", "[]", "{}", "“”", "（）", "《》", "「」", "【】")
 # Unlike DANGLING, these can end a phrase ("what it is for"), but hardly ever a statement.
@@ -30,6 +31,12 @@ def is_presentable(text: str, language: str = "en") -> bool:
     found = words(text)
     if not found or _BROKEN.search(text) or ADDRESS.search(text) or _OPEN_END.search(text):
         return False
+    if _ACCENTED.search(text):
+        from ftfy.badness import is_bad  # Slow to import.
+
+        # A draft may have been decoded wrongly before it got here.
+        if is_bad(text):
+            return False
     if text.count('"') % 2 or any(text.count(pair[0]) != text.count(pair[1]) for pair in _PAIRS):
         return False
     if language != "en":

@@ -32,3 +32,10 @@ def term(piece: str) -> str:
 
 def terms(text: str) -> tuple[str, ...]:
     return tuple(map(term, pieces(text)))
+
+
+def plural(name: str) -> str:
+    start, space, last = name.rpartition(" ")
+    irregular = next((many for many, one in _IRREGULAR.items() if one == last), None)
+    regular = regex.sub(r"(?<=[^aeiou])y$", "ie", last) + ("es" if last.endswith(("ch", "sh", "x")) else "s")
+    return start + space + (irregular or regular)
