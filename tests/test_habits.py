@@ -44,7 +44,7 @@ def test_a_habit_is_kept(habit, expected):
         (str.upper, "MOVING THE HIVES TO LEEDS"),
         (str.title, "Moving The Hives To Leeds"),
         (lambda text: text.title().replace(" The", " the").replace(" In", " in").replace("From", "from"), None),
-        (lambda text: text.lower() + " near York", "moving the hives to Leeds"),
+        (lambda text: text.lower().replace("plum", "Victoria"), "moving the hives to Leeds"),
     ],
 )
 def test_letter_case_is_kept(recase, expected):

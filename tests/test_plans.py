@@ -37,6 +37,7 @@ def test_a_true_wording_is_allowed_at_every_letter(bio):
         "Beekeeping, swifts and C++.",
         "I keep bees. Beekeeping, swift boxes and C++.",
         "I beekeeping, swift boxes and C++.",
+        "I: beekeeping, swift boxes and C++.",
         "Keep bees, swift boxes and C++.",
         "I keep bees and swift boxes. Also C++.",
         "Beekeeping, swifts box and C++.",

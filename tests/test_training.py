@@ -218,3 +218,14 @@ def test_a_chinese_backbone_with_a_bert_tokenizer(tmp_path, backbones, corpora):
     assert (best.text, best.length) == ("我的旅行日记", 6)
     assert json.loads((folder / "byline.json").read_text())["scripts"] == ["Han"]
     assert "ROUGE-L 100.00" in (folder / "README.md").read_text()
+
+
+def test_a_short_run_on_bios_that_name_no_interest_still_plans_true_ones(tmp_path, corpora, bio_options):
+    profiles = tmp_path / "profiles.jsonl"
+    rows = ({"author": f"user{number}", "bio": f"Proud father of {number} in the town"} for number in range(80))
+    profiles.write_text("\n".join(map(json.dumps, rows)))
+    options = {"profiles": profiles, "plan": True, "planner_epochs": 1, "epochs": 1, "topic_epochs": 0}
+    folder = byline.train("bio", corpora["accounts"], tmp_path / "model", **bio_options | options)
+    posts = [tiny.post_about("chess", Random(seed)) for seed in range(12)]
+    (best,) = byline.Writer(folder, precision="float32").bios(posts, n=1)
+    assert "chess" in best.evidence["interests"]

@@ -69,7 +69,7 @@ def measure_bios(data: Path) -> None:
     histories, targets = zip(*((each.history, each.bios) for each in accounts if each.bios), strict=True)
     writers = {kind: BioWriter(ModelFolder(STARTERS / "bio"), kind) for kind in ("int8", "float32")}
     base = None
-    for kind, guidance in [("float32", "lift"), ("int8", "lift"), ("int8", "none"), ("float32", "gradient")]:
+    for kind, guidance in [("float32", "lift"), ("int8", "lift"), ("int8", "none")]:
         found = [bios_for(writers[kind], history, guidance) for history in histories]
         base = base or found
         report(f"Bios, {kind}, guidance {guidance}", found, base, targets)

@@ -12,6 +12,8 @@ from byline.text.terms import terms
 
 _OF_AN_ENTRY, _OF_ANY = 24, 20
 FEATURES = _OF_AN_ENTRY + SIGNS + _OF_ANY
+# The places of those that say how much of the account an entry explains: its mass, its strength and its own posts.
+SUPPORT = [7, 8, 11]
 
 
 def features(matches: Matches, lead: Lead, vector: Floats, nearest: Floats) -> list[float]:

@@ -3,11 +3,12 @@
 import torch
 from torch import Tensor, nn
 
-from byline.bios.features import FEATURES
+from byline.bios.features import FEATURES, SUPPORT
 from byline.model.runtime import Floats
 
 _HIDDEN_SIZE, _MEANING_SIZE = 64, 24
 _DROPOUT = 0.2
+_SUPPORT_UNITS, _FIRST_LOG_ODDS = 8, -5.0
 
 
 class Planner(nn.Module):
@@ -20,12 +21,13 @@ class Planner(nn.Module):
         self.standardise = nn.BatchNorm1d(FEATURES, affine=False, momentum=0.02, eps=1e-3)
         # Enough to tell a subject from "weekend", and too little to remember subjects.
         self.meaning = nn.Sequential(nn.Dropout(_DROPOUT), nn.Linear(width, _MEANING_SIZE))
-        self.judge = nn.Sequential(
-            nn.Linear(FEATURES + _MEANING_SIZE, _HIDDEN_SIZE),
-            nn.GELU(),
-            nn.Dropout(_DROPOUT),
-            nn.Linear(_HIDDEN_SIZE, 1),
-        )
+        hidden, output = nn.Linear(FEATURES + _MEANING_SIZE, _HIDDEN_SIZE), nn.Linear(_HIDDEN_SIZE, 1)
+        self.judge = nn.Sequential(hidden, nn.GELU(), nn.Dropout(_DROPOUT), output)
+        # It starts by trusting the best supported entry, so that a short run does not name interests at random.
+        with torch.no_grad():
+            hidden.weight[:_SUPPORT_UNITS, SUPPORT] = 1.0
+            output.weight[0, :_SUPPORT_UNITS] = 1 / _SUPPORT_UNITS
+            output.bias.fill_(_FIRST_LOG_ODDS)
 
     def forward(self, features: Tensor, vectors: Tensor, entries: Tensor) -> list[Tensor]:
         """Each candidate's log-odds."""

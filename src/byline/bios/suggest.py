@@ -156,7 +156,7 @@ def _words(plan: Plan) -> list[str]:
 
 def _follows(tokens: Tokens, plan: Plan, ids: Sequence[int]) -> bool:
     text = tokens.decode(ids)
-    return plan.is_said_by(text) if ids[-1] == tokens.end else plan.may_open_with(text)
+    return text.endswith(".") and plan.is_said_by(text) if ids[-1] == tokens.end else plan.may_open_with(text)
 
 
 def _network(folder: ModelFolder) -> "Network":

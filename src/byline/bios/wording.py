@@ -97,7 +97,7 @@ class Plan:
             if not (rest := said[reading.at :]):
                 yield not reading.left
                 continue
-            if rest[0] in self._glue and rest[:2] != ["things", "the"]:
+            if rest[0] in self._glue and reading.takes(rest):
                 begun.append(reading.after_glue(rest[0]))
             for place, form, is_verb in self._forms:
                 if place not in reading.left or not reading.apart or not (reading.verb if is_verb else reading.noun):
@@ -115,6 +115,12 @@ class _Reading(NamedTuple):
     apart: bool = True  # From the last one that was.
     noun: bool = True  # Whether an interest's name may come next, as it may not after "I", "my" or "I knit and".
     verb: bool = False  # Whether a verb phrase may, as after "I" and "I knit and".
+
+    def takes(self, rest: list[str]) -> bool:
+        """A model that is hardly trained copies its plan, with the colon after "I"."""
+        if rest[0] in _MARKS:
+            return self.at > 0 and (self.noun or not self.apart)
+        return rest[:2] != ["things", "the"]
 
     def after_glue(self, word: str) -> "_Reading":
         subject = word in ("i", "we")

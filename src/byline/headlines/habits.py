@@ -44,7 +44,11 @@ class Habits:
         cores = [core for headline in plain if (core := named.unnamed(headline))]
         marks = [found[0][-1] if (found := _FINAL_MARK.search(core)) else "" for core in cores]
         case = _usual(filter(None, map(case_of, cores))) or "sentence"
-        strict = map(str.islower, cores) if case == "lower" else map(capitalises_minor_words, cores)
+        if case == "lower":
+            # Few headlines hold a name, so even one in ten with a capital shows that names keep theirs.
+            strict = 10 * sum(core != core.lower() for core in cores) < len(cores)
+        else:
+            strict = bool(_usual(each for each in map(capitalises_minor_words, cores) if each is not None))
         questions = sum(mark in QUESTION_MARKS for mark in marks)
         return cls(
             named.opening,
@@ -52,7 +56,7 @@ class Habits:
             *_emoji(recent, draft),
             mark=_usual(marks) or "",
             case=case,
-            strict_case=bool(_usual(each for each in strict if each is not None)),
+            strict_case=strict,
             shuns_questions=len(marks) >= _LEAST_HEADLINES and questions < _LEAST_SHARE_OF_QUESTIONS * len(marks),
         )
 

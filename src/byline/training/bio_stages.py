@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Sequence
+from math import ceil
 from random import Random
+from statistics import median
 
 import numpy as np
 import torch
@@ -27,6 +29,7 @@ from byline.training.stage import Stage, adamw, chunks
 log = logging.getLogger(__name__)
 
 _TOPIC_BATCH, _PLANNER_BATCH = 64, 16
+_ACCOUNTS_TO_CALIBRATE, _CLEAR_LOG_ODDS = 32, 0.5
 _LEAST_DIVERSITY = 0.3
 _MOST_IN_ONE_TOPIC = 0.9
 
@@ -65,6 +68,7 @@ def train_bios(
     train, validation = ([example for example in own if example.bios] for own in (train, validation))
     if model.planner:
         trainer.run(planner_stage(model.planner, model.settings, lessons, train, validation))
+        calibrate(model.planner, lessons, train[:_ACCOUNTS_TO_CALIBRATE])
     trainer.run(joint_stage(model, lessons, train, validation))
 
 
@@ -132,6 +136,20 @@ def planner_stage(
         metric="log-likelihood per 100 candidates",
         time_share=0.5,
     )
+
+
+@torch.no_grad()
+def calibrate(planner: Planner, lessons: Lessons, examples: Sequence[BioExample]) -> None:
+    """Raise all odds until a typical account has one clear interest.
+
+    Real bios seldom name what the posts show, and a planner that learned their odds would refuse everyone.
+    """
+    inputs = (stacked(found) for example in examples if (found := lessons.candidates(example)))
+    best = [
+        float(planner(*(torch.from_numpy(each).to(planner.prior.device) for each in own))[0].max()) for own in inputs
+    ]
+    # In whole steps, so that a resumed run does not add a rounding error.
+    planner.prior += max(0, ceil(_CLEAR_LOG_ODDS - median(best or [_CLEAR_LOG_ODDS])))
 
 
 def joint_stage(
