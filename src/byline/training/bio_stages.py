@@ -149,7 +149,7 @@ def calibrate(planner: Planner, lessons: Lessons, examples: Sequence[BioExample]
         float(planner(*(torch.from_numpy(each).to(planner.prior.device) for each in own))[0].max()) for own in inputs
     ]
     # In whole steps, so that a resumed run does not add a rounding error.
-    planner.prior += max(0, ceil(_CLEAR_LOG_ODDS - median(best or [_CLEAR_LOG_ODDS])))
+    planner.prior.add_(max(0, ceil(_CLEAR_LOG_ODDS - median(best or [_CLEAR_LOG_ODDS]))))
 
 
 def joint_stage(
