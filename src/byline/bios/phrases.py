@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from byline.text.casing import case_of
+from byline.text.casing import case_of, usual_form
 from byline.text.stopwords import STOP_WORDS
 from byline.text.terms import plural, term
 
@@ -96,8 +96,7 @@ def _spelled(uses: Sequence[_Use]) -> str:
     words = []
     for place in range(len(uses[0].written)):
         forms = Counter(use.written[place] for use in uses if use.shows_case or not use.written[place].istitle())
-        word = max(forms, key=lambda form: forms[form] * (2.1 if form.islower() else 1), default="")
-        words.append(word or uses[0].written[place].lower())
+        words.append(usual_form(forms) or uses[0].written[place].lower())
     return " ".join(words)
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
+from math import inf
 from typing import NamedTuple
 
 from byline.bios.wording import MOST_INTERESTS, Interest, Plan, Voice, named_in
 from byline.errors import BylineError
 from byline.model.runtime import Floats
+from byline.suggestions.ranking import distinct_best
 from byline.suggestions.wishes import Wishes
 from byline.text.words import jaccard, stems
 
@@ -67,13 +68,8 @@ class Outline:
 
     def plans(self, count: int) -> list[Plan]:
         """The best plan, and then others that differ most from those before them."""
-        values, likeness = dict(self._values), dict.fromkeys(self._values, 0.0)
-        chosen: list[tuple[int, ...]] = []
-        while values and len(chosen) < count:
-            chosen.append(best := max(values, key=lambda places: values[places] - _VARIETY * likeness[places]))
-            del values[best]
-            likeness = {places: max(likeness[places], jaccard(set(places), set(best))) for places in values}
-        return [self._plan([self.subjects[place] for place in places]) for places in chosen]
+        chosen = distinct_best(self._values(), count, _VARIETY, inf, lambda one, other: jaccard(set(one), set(other)))
+        return [self._plan([self.subjects[place] for place in places]) for places, _ in chosen]
 
     def _plan(self, chosen: Sequence[Subject]) -> Plan:
         first, last = set(chosen[0].posts), set(chosen[-1].posts)
@@ -86,7 +82,6 @@ class Outline:
         )
         return Plan(tuple(interests), self.voice, lesser and not chosen[-1].asked_for)
 
-    @cached_property
     def _values(self) -> dict[tuple[int, ...], float]:
         subjects = self.subjects
         asked = tuple(place for place, each in enumerate(subjects) if each.asked_for)

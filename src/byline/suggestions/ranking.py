@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from typing import Any, TypeVar
 
 from byline.text.words import jaccard, stem, words
 
+Item = TypeVar("Item")
 Likeness = Callable[[str, str], float]
 
 
@@ -13,15 +15,19 @@ def word_overlap(first: str, second: str) -> float:
 
 
 def distinct_best(
-    scores: Mapping[str, float], count: int, variety: float, sameness: float, likeness: Likeness = word_overlap
-) -> list[tuple[str, float]]:
-    """Up to `count` texts with their final scores, best first.
+    scores: Mapping[Item, float],
+    count: int,
+    variety: float,
+    sameness: float,
+    likeness: Callable[[Any, Any], float] = word_overlap,
+) -> list[tuple[Item, float]]:
+    """Up to `count` texts, or other items, with their final scores, best first.
 
     A text loses `variety` times its likeness to the most similar one chosen before it. At a likeness of `sameness` it
     is dropped.
     """
     overlap = dict.fromkeys(scores, 0.0)
-    chosen: list[tuple[str, float]] = []
+    chosen: list[tuple[Item, float]] = []
     while overlap and len(chosen) < count:
         best = max(overlap, key=lambda text: scores[text] - variety * overlap[text])
         chosen.append((best, scores[best] - variety * overlap.pop(best)))

@@ -48,6 +48,11 @@ def sentences_raised(text: str) -> str:
     return _OPENS_A_SENTENCE.sub(lambda word: _capitalised(word[0]), text)
 
 
+def usual_form(forms: Counter[str]) -> str | None:
+    """Of the ways that one word is written. Headings capitalise common words, so lower case counts double."""
+    return max(forms, key=lambda form: forms[form] * (2.1 if form.islower() else 1), default=None)
+
+
 class Spellings:
     """How a text writes each word inside its sentences, where a capital marks a name."""
 
@@ -58,9 +63,8 @@ class Spellings:
                 self._forms[word.lower()][word] = uses
 
     def of(self, word: str) -> str | None:
-        """`word` as the text writes it. Headings capitalise common words, so lower case counts double."""
-        forms = self._forms.get(word.lower())
-        return max(forms, key=lambda form: forms[form] * (2.1 if form.islower() else 1)) if forms else None
+        """`word` as the text writes it."""
+        return usual_form(self._forms.get(word.lower(), Counter()))
 
     def in_running_text(self, text: str) -> str:
         """`text` with capitals only where they belong to a word."""
