@@ -54,7 +54,7 @@ def test_a_damaged_folder_gets_a_message_that_names_the_damage(folder, message):
 
 def test_a_folder_holds_no_pickle_and_works_from_anywhere(folder, headline_folder):
     names = sorted(path.name for path in folder.iterdir())
-    assert names == ["README.md", "byline.json", "vocabulary.json", "weights.safetensors"]
+    assert names == ["README.md", "byline.json", "rows.safetensors", "vocabulary.json", "weights.safetensors"]
     assert Writer(folder).headlines(DRAFT, n=1) == Writer(headline_folder).headlines(DRAFT, n=1)
 
 

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 import byline
 from byline import Post
 from byline.cli.merge import import_posts
-from byline.training import run as training
+from byline.training import dataset as training
 
 SUFFIXES = ("parquet", "jsonl", "csv")
 AWKWARD = st.lists(
@@ -180,7 +180,7 @@ def test_every_command_takes_the_options_that_settle_a_source(run, tmp_path, mon
     monkeypatch.setattr(
         byline.Writer, "headlines", lambda *_, history, trends, **options: given.extend(history or trends) or []
     )
-    monkeypatch.setattr(training, "headline_examples", lambda corpora, _: given.extend(*corpora) or sys.exit(0))
+    monkeypatch.setattr(training, "headline_examples", lambda corpora, *_: given.extend(*corpora) or sys.exit(0))
     status, _, _ = run(*command.split(), "--column", "text=Notes", "--dates", "month-first")
     assert (status, given) == (0, [Post("Bees", time="2026-01-02")])
     assert "a.csv: read 1 post, and left out none." in caplog.text

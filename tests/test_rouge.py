@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rouge_score.rouge_scorer import RougeScorer
 
-from byline.evaluation.rouge import KINDS, rouge
+from byline.text.rouge import KINDS, rouge
 
 ENGLISH = st.lists(st.sampled_from(["Bees", "bee", "running", "runs", "it's", "3.5", "café", "—", "🐝", "the"])).map(
     " ".join

@@ -16,12 +16,12 @@ import pytest
 
 import byline
 from byline.bios.network import BioModel
-from byline.evaluation.rouge import rouge
 from byline.headlines.briefs import Brief
 from byline.model.decoding import PlainDecoding
 from byline.model.folder import ModelFolder
 from byline.sources import read_profiles
 from byline.text.platforms import platform_named
+from byline.text.rouge import rouge
 from byline.text.words import stems
 from byline.training.splits import split_accounts, split_by_time
 

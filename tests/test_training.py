@@ -96,7 +96,7 @@ def test_joint_training_moves_the_topic_model_only_when_on(tmp_path, corpora, bi
     settings = choose_settings(
         "bio", "default", [], options | {"epochs": 1, "joint": joint, "topic_learning_rate": 0.1}
     )
-    examples = bio_examples(byline.read(corpora["accounts"]), read_profiles(corpora["profiles"]))["train"]
+    examples = bio_examples(byline.read(corpora["accounts"]), read_profiles(corpora["profiles"]), settings)["train"]
     model, entries = new_bio_model(settings, examples)
     before = snapshot(model)
     Trainer(model, tmp_path / "checkpoint", "", None).run(joint_stage(model, Lessons(model, entries), examples, []))
@@ -191,6 +191,7 @@ def test_presets_and_switches_from_the_command_line(run, tmp_path, backbones, co
     inputs = [corpora["articles"]]
     if job == "bio":
         changes += [f"sentence_encoder={backbones['sentences']}", "topic_count=6", "planner_epochs=1"]
+        changes += ["least_posts=8", "least_similarity=none"]
         inputs = [corpora["accounts"], "--profiles", corpora["profiles"]]
     options = [f"--set={change}" for change in changes] + [f"--without={part}" for part in without]
     folder = tmp_path / "new" / "model"

@@ -15,8 +15,8 @@ import samples
 from flaws import report_flaws, report_recitation
 
 import byline
-from byline.evaluation.rouge import rouge
 from byline.text.cleaning import clean
+from byline.text.rouge import rouge
 from byline.text.words import content_words
 
 ACCOUNTS, TOP, PLATFORM, LIMIT = 100, 5, "x", 160

@@ -11,15 +11,15 @@ from statistics import fmean, stdev
 
 import byline
 from byline.bios.history import History
-from byline.bios.settings import Guidance
+from byline.bios.settings import BioSettings, Guidance
 from byline.bios.suggest import BioWriter
-from byline.evaluation.rouge import rouge
 from byline.headlines.suggest import HeadlineWriter
 from byline.model.folder import ModelFolder
 from byline.sources import read_profiles
 from byline.suggestions.suggestion import Suggestion
 from byline.suggestions.wishes import Wishes
 from byline.text.platforms import Limit
+from byline.text.rouge import rouge
 from byline.training.corpus import bio_examples, headline_examples
 
 STARTERS = Path(byline.__file__).parent / "starters"
@@ -65,7 +65,7 @@ def measure_headlines(data: Path) -> None:
 
 def measure_bios(data: Path) -> None:
     posts = byline.read(data / "accounts.parquet")
-    accounts = bio_examples(posts, read_profiles(data / "bio-targets.parquet"))["validation"]
+    accounts = bio_examples(posts, read_profiles(data / "bio-targets.parquet"), BioSettings())["validation"]
     histories, targets = zip(*((each.history, each.bios) for each in accounts if each.bios), strict=True)
     writers = {kind: BioWriter(ModelFolder(STARTERS / "bio"), kind) for kind in ("int8", "float32")}
     base = None

@@ -15,9 +15,9 @@ from flaws import report_flaws, report_recitation
 from habits import report_habits
 
 import byline
-from byline.evaluation.rouge import rouge
 from byline.headlines.briefs import draft_text
 from byline.posts import by_community
+from byline.text.rouge import rouge
 from byline.text.sentences import sentences
 from byline.training.splits import split_by_time
 

@@ -7,6 +7,14 @@ class BylineError(Exception):
     """A mistake that the user can mend. The message names the cause and the remedy."""
 
 
+class Refusal(BylineError):
+    """Nothing can be written from this one history or draft, though it may from others."""
+
+
+def missing_extra(name: str) -> BylineError:
+    return BylineError(f"This needs Byline's {name} extra. In its checkout, run: pip install '.[{name}]'")
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, get_args
 
 from byline.bios.history import History
 from byline.bios.settings import Guidance
-from byline.errors import BylineError, check_choice, listing
-from byline.headlines.briefs import Brief, briefs_for_drafts, check_draft
+from byline.errors import BylineError, Refusal, check_choice, listing
+from byline.headlines.briefs import Brief, CorpusBriefs, briefs_for_drafts, check_draft
 from byline.headlines.settings import HeadlineSettings
 from byline.model.folder import ModelFolder
 from byline.model.settings import Job, Precision
@@ -20,7 +20,7 @@ from byline.sources import read
 from byline.suggestions.suggestion import Suggestion
 from byline.suggestions.wishes import Subjects, Wishes
 from byline.text.languages import language_name, language_of
-from byline.text.platforms import platform_named
+from byline.text.platforms import Limit, platform_named
 from byline.text.words import main_script
 
 if TYPE_CHECKING:
@@ -154,7 +154,17 @@ class Writer:
         for draft in drafts:
             check_draft(draft)
         limit, wishes = platform_named(platform).headline, Wishes.of(focus, avoid)
-        briefs = self._briefs(drafts, history, author, trends, at)
+        return self._headlines(drafts, self._briefs(drafts, history, author, trends, at), wishes, limit, n)
+
+    def corpus_headlines(self, posts: Iterable[tuple[Post, CorpusBriefs]], n: int = 5) -> list[list[Suggestion]]:
+        """Headlines for a corpus's own posts, each from what had appeared before it."""
+        settings = self.folder("headline").settings(HeadlineSettings)
+        told = [(post.text, corpus.under(settings)(post)) for post, corpus in posts]
+        return self._headlines([text for text, _ in told], [brief for _, brief in told], Wishes(), Limit(), n)
+
+    def _headlines(
+        self, drafts: Sequence[str], briefs: Sequence[Brief], wishes: Wishes, limit: Limit, n: int
+    ) -> list[list[Suggestion]]:
         foreign = [self._foreign_language("headline", brief.draft) for brief in briefs]
         own = [] if self._llm else [brief for brief, language in zip(briefs, foreign, strict=True) if not language]
         written = iter(self._headline_writer.suggest(own, wishes, limit, n) if own else ())
@@ -183,7 +193,7 @@ class Writer:
         given = [] if history is None else _posts(history, titles=True)
         own = [] if history is None else of_one_author(given, author)
         recent = [] if trends is None else given if trends is history else _posts(trends, titles=True)
-        settings = self._folder("headline").settings(HeadlineSettings)
+        settings = self.folder("headline").settings(HeadlineSettings)
         briefs = briefs_for_drafts(drafts, own, recent, None if at is None else to_utc(at), settings)
         if own and not all(brief.earlier for brief in briefs):
             log.warning("The history is not used: it has no earlier post with a title, or the model reads no style.")
@@ -195,22 +205,23 @@ class Writer:
     def _bio_writer(self) -> "BioWriter":
         from byline.bios.suggest import BioWriter
 
-        return BioWriter(self._folder("bio"), self._precision)
+        return BioWriter(self.folder("bio"), self._precision)
 
     @cached_property
     def _headline_writer(self) -> "HeadlineWriter":
         from byline.headlines.suggest import HeadlineWriter
 
-        return HeadlineWriter.open(self._folder("headline"), self._precision)
+        return HeadlineWriter.open(self.folder("headline"), self._precision)
 
-    def _folder(self, job: Job) -> ModelFolder:
+    def folder(self, job: Job) -> ModelFolder:
+        """The model that does `job`."""
         if job not in self._folders:
             self._folders[job] = ModelFolder(_STARTERS / job)
         return self._folders[job]
 
     def _foreign_language(self, job: Job, text: str) -> str | None:
         """The language of `text`, where the job's model cannot write it."""
-        manifest, language = self._folder(job).manifest, language_of(text)
+        manifest, language = self.folder(job).manifest, language_of(text)
         if manifest.languages:
             writes = language is None or language in manifest.languages
         else:
@@ -235,7 +246,7 @@ def _check_count(n: int) -> None:
 
 def _enough(found: list[Suggestion], n: int, wishes: Wishes) -> list[Suggestion]:
     if not found:
-        raise BylineError(
+        raise Refusal(
             "Nothing was written that is whole, true to your text and within the limit. "
             "Give more text, fewer words to --avoid, a platform with a longer limit, or a better model."
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from byline.errors import BylineError
+from byline.errors import Refusal
 from byline.posts import Post, evenly_spread, in_time_order
 from byline.text.cleaning import clean, unhash
 from byline.text.words import content_words
@@ -38,7 +38,7 @@ class History:
     def check_enough(self) -> None:
         posts = len(set(self.texts))
         if posts < _LEAST_POSTS or len(self.uses) < _LEAST_WORDS:
-            raise BylineError(
+            raise Refusal(
                 f"This history is too thin for a bio (posts that say something: {posts}; different subject words: "
                 f"{len(self.uses)}). Add more posts: about ten ordinary ones are enough."
             )

@@ -7,7 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from byline.bios.wording import MOST_INTERESTS, Interest, Plan, Voice, named_in
-from byline.errors import BylineError
+from byline.errors import Refusal
 from byline.model.runtime import Floats
 from byline.suggestions.ranking import distinct_best
 from byline.suggestions.wishes import Wishes
@@ -47,7 +47,7 @@ class Outline:
     def check_enough(self, wishes: Wishes) -> None:
         if not self.subjects:
             allowed = " that --avoid allows" if wishes.avoid else ""
-            raise BylineError(
+            raise Refusal(
                 f"This history is too thin for a bio: it has no interest{allowed} that several posts clearly show. "
                 "Health, faith, sexuality, politics and family do not count. "
                 "Add more posts, or name your interests with --focus."

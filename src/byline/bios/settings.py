@@ -16,6 +16,15 @@ class BioSettings(Settings):
     batch_size: PositiveInt = 8
     beams_per_opening: PositiveInt | None = 2
 
+    # The corpus's filters.
+    least_posts: PositiveInt = 1
+    latest_posts: PositiveInt | None = None
+    english_only: bool = False
+    least_bio_tokens: PositiveInt = 1
+    most_bio_tokens: PositiveInt | None = None
+    least_similarity: float | None = Field(default=None, ge=-1, le=1)  # Between a bio and its `similar_posts`.
+    similar_posts: PositiveInt = 30
+
     selection: bool = True
     sentence_encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     sentence_tokens: int = Field(default=64, ge=8)  # How much of a post it reads.

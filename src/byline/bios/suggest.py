@@ -24,7 +24,7 @@ from byline.model.runtime import Floats, Runtime, open_runtime
 from byline.model.search import Decoder
 from byline.model.settings import Precision
 from byline.model.tokens import Tokens
-from byline.suggestions.drafting import Request, draft_suggestions
+from byline.suggestions.drafting import Request, draft_suggestions, unchecked_texts
 from byline.suggestions.suggestion import Suggestion
 from byline.suggestions.wishes import Wishes
 from byline.text.platforms import Limit
@@ -75,6 +75,18 @@ class BioWriter:
             lambda batch: draft_suggestions(runtime, map(request, batch), self.settings, limit, count, decoder),
             histories,
         )
+
+    def unchecked(self, histories: Sequence[History], guidance: Guidance) -> list[tuple[list[str], list[str]]]:
+        """For a model that does not plan: each history's texts, and the words that guided them."""
+        runtime = self.runtime(guidance)
+
+        def work(batch: Sequence[Account]) -> list[tuple[list[str], list[str]]]:
+            inputs, words = zip(*(self.encode(account, guidance) for account in batch), strict=True)
+            return list(
+                zip(unchecked_texts(runtime, inputs, self.settings, self.decoder(guidance)), words, strict=True)
+            )
+
+        return runtime.in_batches(work, [self.study(history, Wishes(), guidance)[0] for history in histories])
 
     def study(self, history: History, wishes: Wishes, guidance: Guidance = "none") -> tuple[Account, Outline | None]:
         """The selected posts and, where the model plans, what a bio may name."""

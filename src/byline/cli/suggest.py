@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from byline.bios.settings import Guidance
-from byline.cli.notes import flush_notes
+from byline.cli.printing import print_text
 from byline.cli.reading import Columns, Dates, read_each
 from byline.errors import BylineError
 from byline.model.settings import Job, Precision
@@ -105,7 +105,6 @@ def _writer(model: str | None, job: Job, precision: Precision, llm: str | None, 
 
 
 def _print(suggestions: Sequence[Suggestion], as_json: bool, explain: bool) -> None:
-    flush_notes()
     if as_json:
         text = json.dumps({"suggestions": list(map(asdict, suggestions))}, ensure_ascii=False, indent=2)
     else:
@@ -113,8 +112,7 @@ def _print(suggestions: Sequence[Suggestion], as_json: bool, explain: bool) -> N
             f"{place}. {suggestion.text}{_explanation(suggestion) if explain else ''}"
             for place, suggestion in enumerate(suggestions, start=1)
         )
-    # As UTF-8 bytes, since a pipe's default encoding may have no emoji or Chinese.
-    typer.echo(text.encode(errors="replace"))
+    print_text(text)
 
 
 def _explanation(suggestion: Suggestion) -> str:

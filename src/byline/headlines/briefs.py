@@ -84,6 +84,7 @@ class CorpusBriefs:
 
     def __init__(self, posts: Sequence[Post], settings: HeadlineSettings) -> None:
         self._settings, histories = settings, by_author(posts)
+        self.under = cache(lambda other: self if other == settings else CorpusBriefs(posts, other))
         # Unsigned posts are one person's only where the whole corpus is unsigned.
         self._styles = {
             author: EarlierHeadlines(own if author or len(histories) == 1 else ()) for author, own in histories.items()

@@ -41,7 +41,7 @@ class HeadlineInputs:
         texts = {}
         if settings.style:
             texts["style"] = tokens.join(self._styled(brief)), settings.style_tokens
-        if settings.trends:
+        if settings.has_trend_extractor:
             texts["trend"] = tokens.encode(" ".join(brief.buzzwords)), settings.trend_tokens
         return {name: tuple(tokens.frame(ids, limit)) if ids else () for name, (ids, limit) in texts.items()}
 

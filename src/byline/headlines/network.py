@@ -58,7 +58,7 @@ class HeadlineModel(nn.Module):
         self.backbone = Backbone(settings)
         self.inputs = HeadlineInputs(settings, self.backbone.tokens)
         self.style = Extractor(self.backbone) if settings.style else None
-        self.trend = Extractor(self.backbone) if settings.trends else None
+        self.trend = Extractor(self.backbone) if settings.has_trend_extractor else None
         self.attention = HistoryAttention(self.backbone) if settings.attention else None
 
     @classmethod

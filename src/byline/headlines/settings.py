@@ -14,6 +14,7 @@ class HeadlineSettings(Settings):
     source_tokens: int = Field(default=288, ge=16)
     examples_per_corpus: PositiveInt | None = None
     least_support: float = Field(default=0.0, ge=0, le=1)  # The share of a training headline's words in its input.
+    least_popularity: float = Field(default=0.0, ge=0, lt=1)  # A quantile of the likes in a post's community.
 
     style: bool = True
     style_tokens: int = Field(default=64, ge=8)
@@ -23,7 +24,8 @@ class HeadlineSettings(Settings):
     habits: bool = True  # The model writes bare headlines, and rules add the author's habits.
     whole_draft: bool = True  # A long draft is condensed. Otherwise it is cut.
 
-    trends: bool = True
+    trends: bool = True  # Buzzwords are found, and a headline that has one is preferred.
+    trend_extractor: bool = True  # The network reads them too.
     trend_tokens: int = Field(default=48, ge=8)
     buzzword_count: PositiveInt = 24
     step_days: PositiveInt = 7
@@ -35,6 +37,10 @@ class HeadlineSettings(Settings):
     # How often training hides each input, so that the model also writes well without it.
     style_dropout: float = Field(default=0.15, ge=0, lt=1)
     trend_dropout: float = Field(default=0.5, ge=0, lt=1)
+
+    @property
+    def has_trend_extractor(self) -> bool:
+        return self.trends and self.trend_extractor
 
     @property
     def reads_history(self) -> bool:

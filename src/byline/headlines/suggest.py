@@ -16,7 +16,7 @@ from byline.model.decoding import Input, encode
 from byline.model.folder import ModelFolder
 from byline.model.runtime import Runtime, open_runtime
 from byline.model.settings import Precision
-from byline.suggestions.drafting import Request, draft_suggestions
+from byline.suggestions.drafting import Request, draft_suggestions, unchecked_texts
 from byline.suggestions.suggestion import Suggestion
 from byline.suggestions.wishes import Wishes
 from byline.text.platforms import Limit
@@ -51,6 +51,11 @@ class HeadlineWriter:
 
         return self.runtime.in_batches(
             lambda batch: draft_suggestions(self.runtime, map(work, batch), self.settings, limit, count), briefs
+        )
+
+    def unchecked(self, briefs: Sequence[Brief]) -> list[list[str]]:
+        return self.runtime.in_batches(
+            lambda batch: unchecked_texts(self.runtime, list(map(self.encode, batch)), self.settings), briefs
         )
 
     def encode(self, brief: Brief) -> Input:

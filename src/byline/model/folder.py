@@ -16,10 +16,11 @@ from pydantic import BaseModel, ValidationError
 from byline.errors import BylineError
 from byline.model.settings import Job, Settings
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MANIFEST, WEIGHTS, VOCABULARY, CARD = "byline.json", "weights.safetensors", "vocabulary.json", "README.md"
 INTERESTS = "interests.json"  # Only a bio model that plans has it.
-_FILES = (MANIFEST, WEIGHTS, VOCABULARY, INTERESTS, CARD)
+ROWS = "rows.safetensors"  # Formats 1 to 3 lack it.
+_FILES = (MANIFEST, WEIGHTS, VOCABULARY, INTERESTS, ROWS, CARD)
 _HUB_NAME = regex.compile(r"\w[\w.-]*/\w[\w.-]*")
 # The settings that each format added, with the values that describe a model from before it.
 _BEFORE_FORMAT: dict[int, dict[Job, dict[str, Any]]] = {
@@ -28,6 +29,7 @@ _BEFORE_FORMAT: dict[int, dict[Job, dict[str, Any]]] = {
         "bio": {"plan": False, "sentence_tokens": 128},
         "headline": {"similar_headlines": 0, "attention": False, "habits": False, "whole_draft": False},
     },
+    4: {"bio": {}, "headline": {"trend_extractor": True}},
 }
 
 JobSettings = TypeVar("JobSettings", bound=Settings)
@@ -68,10 +70,8 @@ class ModelFolder:
         if isinstance(name, str) and _HUB_NAME.fullmatch(name) and not path.parent.exists():
             from byline.model.hub import download_folder
 
-            folder = cls(download_folder(name, (MANIFEST, WEIGHTS, VOCABULARY)))
-            if INTERESTS in folder.manifest.sha256:
-                return cls(download_folder(name, (INTERESTS, MANIFEST, WEIGHTS, VOCABULARY)))
-            return folder
+            listed = cls(download_folder(name, [MANIFEST])).manifest.sha256
+            return cls(download_folder(name, [MANIFEST, *(file for file in _FILES if file in listed)]))
         raise BylineError(f"There is no model folder at {path}. Give a folder that `byline train` wrote.")
 
     @property
@@ -99,6 +99,10 @@ class ModelFolder:
     def interests(self) -> list[Any]:
         rows: list[Any] = json.loads(self._verified(INTERESTS).read_bytes())
         return rows
+
+    def rows(self) -> bytes | None:
+        """The record of what it was trained on, where it has one."""
+        return self._verified(ROWS).read_bytes() if ROWS in self.manifest.sha256 else None
 
     def _verified(self, name: str) -> Path:
         with self._open(name) as file:
@@ -138,10 +142,11 @@ def write_folder(
     weights: bytes,
     vocabulary: Sequence[str],
     interests: Sequence[Any] = (),
+    rows: bytes,
     card: str,
 ) -> None:
     """Build the folder beside its destination and move it into place, so that no half-written model is ever there."""
-    files = {WEIGHTS: weights, VOCABULARY: json.dumps(list(vocabulary), ensure_ascii=False).encode()}
+    files = {WEIGHTS: weights, ROWS: rows, VOCABULARY: json.dumps(list(vocabulary), ensure_ascii=False).encode()}
     if interests:
         files[INTERESTS] = json.dumps(list(interests), ensure_ascii=False, separators=(",", ":")).encode()
     digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}

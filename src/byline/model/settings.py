@@ -25,6 +25,10 @@ class Settings(BaseModel):
     # How many beams may start with the same two tokens. With None, they often differ only in their last words.
     beams_per_opening: PositiveInt | None = None
 
+    validation_share: float = Field(default=0.1, ge=0, lt=0.5)
+    test_share: float = Field(default=0.1, ge=0, lt=0.5)
+    training_examples: PositiveInt | None = None  # A seeded sample of the training split's posts or accounts.
+
     seed: NonNegativeInt = 0
     epochs: PositiveInt = 5
     batch_size: PositiveInt = 16  # Examples in one update.
@@ -35,3 +39,7 @@ class Settings(BaseModel):
     weight_decay: NonNegativeFloat = 0.0
     validate_every: PositiveInt | None = None  # In updates; None is once an epoch.
     validation_items: PositiveInt | None = 128  # None is all of them.
+
+    @property
+    def shares(self) -> tuple[float, float]:
+        return self.validation_share, self.test_share

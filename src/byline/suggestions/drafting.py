@@ -57,6 +57,18 @@ def draft_suggestions(
     return [pile.suggestions() for _, pile in work]
 
 
+def unchecked_texts(
+    runtime: Runtime, inputs: Sequence[Input], settings: Settings, decoder: Decoder = PlainDecoding
+) -> list[list[str]]:
+    """What a bare search finds, best first. As in BART's own settings, no run of three tokens comes twice."""
+    found = beam_search(runtime, [replace(each, allows=_has_new_ending) for each in inputs], settings, decoder)
+    return [[runtime.tokens.decode(each.tokens) for each in own] or [""] for own in found]
+
+
+def _has_new_ending(ids: Sequence[int]) -> bool:
+    return all(ids[start : start + 3] != ids[-3:] for start in range(len(ids) - 3))
+
+
 def _search(
     runtime: Runtime, searches: Sequence[tuple[Input, Pile]], settings: Settings, bound: Limit, decoder: Decoder
 ) -> None:

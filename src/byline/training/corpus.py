@@ -1,20 +1,22 @@
-"""Training examples for both jobs, from tables of posts."""
+"""Examples for both jobs, from tables of posts."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from byline.bios.history import History
-from byline.errors import BylineError
+from byline.bios.sentences import SentenceEncoder
+from byline.bios.settings import BioSettings
 from byline.headlines.briefs import Brief, CorpusBriefs
 from byline.headlines.settings import HeadlineSettings
 from byline.posts import Post, by_author
 from byline.text.cleaning import ADDRESS, clean
 from byline.text.words import stems
+from byline.training.funnel import Funnel, bio_similarity, bio_tests, history_of, is_popular
 from byline.training.splits import Split, split_accounts, split_by_time
 
 log = logging.getLogger(__name__)
@@ -43,51 +45,83 @@ class HeadlineExample(NamedTuple):
         return sum(word in known for word in said) / max(1, len(said))
 
 
-def bio_examples(posts: Sequence[Post], profiles: Mapping[str, Sequence[str]]) -> dict[Split, list[BioExample]]:
-    histories = {author: own for author, own in by_author(posts).items() if author is not None}
-    splits = split_accounts(histories, profiles)
-    examples: dict[Split, list[BioExample]] = {"train": [], "validation": [], "test": []}
-    for author in sorted(histories):
-        history = History.of(histories[author])
-        if history.texts:
-            bios = [text for bio in profiles.get(author, ()) if (text := clean(bio))]
-            examples[splits[author]].append(BioExample(author, history, bios))
-    if not any(example.bios for example in examples["train"]):
-        raise BylineError(
-            "No training account has both posts and a bio. "
-            "Give more accounts, and check that the posts and the profiles name their authors alike."
-        )
+def bio_examples(
+    posts: Sequence[Post], profiles: Mapping[str, Sequence[str]], settings: BioSettings, funnel: Funnel | None = None
+) -> dict[Split, list[BioExample]]:
+    funnel = Funnel() if funnel is None else funnel
+    own = {author: posts for author, posts in by_author(posts).items() if author is not None}
+    splits = split_accounts(own, profiles, settings.shares)
+    authors = funnel.count("accounts", sorted(own))
+    if (least := settings.least_posts) > 1:
+        authors = funnel.count(f"with at least {least} posts", authors, lambda author: len(own[author]) >= least)
+    accounts = funnel.count(
+        f"with {'an English' if settings.english_only else 'a'} post that says something",
+        (
+            BioExample(each, history_of(own[each], settings), [*filter(clean, profiles.get(each, ()))])
+            for each in authors
+        ),
+        lambda account: account.history.texts,
+    )
+    unlabelled = [account for account in accounts if not account.bios]
+    labelled = _with_fitting_bios(funnel.count("with a bio", accounts, lambda account: account.bios), settings, funnel)
+    examples: dict[Split, list[BioExample]] = {split: [] for split in get_args(Split)}
+    for account in sorted([*labelled, *unlabelled], key=lambda account: account.author):
+        examples[splits[account.author]].append(account._replace(bios=list(map(clean, account.bios))))
+    if settings.training_examples:
+        names = [account.author for account in examples["train"] if account.bios]
+        kept = set(Random(settings.seed).sample(names, min(len(names), settings.training_examples)))
+        examples["train"] = [each if each.author in kept else each._replace(bios=[]) for each in examples["train"]]
     return examples
 
 
+def _with_fitting_bios(accounts: list[BioExample], settings: BioSettings, funnel: Funnel) -> list[BioExample]:
+    def narrowed(step: str, passes: Callable[[str, History], bool]) -> list[BioExample]:
+        left = (each._replace(bios=[bio for bio in each.bios if passes(bio, each.history)]) for each in accounts)
+        return funnel.count(step, left, lambda account: account.bios)
+
+    for step, passes in bio_tests(settings).items():
+        accounts = narrowed(step, lambda bio, _, passes=passes: passes(bio))  # type: ignore[misc]
+    if (least := settings.least_similarity) is not None and accounts:
+        embed = SentenceEncoder(settings.sentence_encoder, "float32", settings.sentence_tokens)
+        accounts = narrowed(
+            f"with a similarity of {least} between bio and posts",
+            lambda bio, history: bio_similarity(embed, clean(bio), history.texts, settings) >= least,
+        )
+    return accounts
+
+
 def headline_examples(
-    corpora: Sequence[Sequence[Post]], settings: HeadlineSettings
+    corpora: Sequence[Sequence[Post]], settings: HeadlineSettings, funnel: Funnel | None = None
 ) -> dict[Split, list[HeadlineExample]]:
     """Each corpus keeps its own split, authors and trends, whatever it is trained beside."""
-    examples: dict[Split, list[HeadlineExample]] = {"train": [], "validation": [], "test": []}
+    examples: dict[Split, list[HeadlineExample]] = {split: [] for split in get_args(Split)}
     for corpus in corpora:
-        for split, own in _split_corpus(corpus, settings).items():
+        for split, own in _split_corpus(corpus, settings, Funnel() if funnel is None else funnel).items():
             if (most := settings.examples_per_corpus) and len(own) > most:
                 Random(settings.seed).shuffle(own)
             supported = (each for each in own if not settings.least_support or each.support() >= settings.least_support)
             examples[split] += islice(supported, most)
-    if not examples["train"]:
-        raise BylineError(
-            "No post is left to train on. Training needs posts with both a title and a text, from several dates: "
-            "the newest fifth is held out."
-        )
+    if (most := settings.training_examples) and len(examples["train"]) > most:
+        examples["train"] = Random(settings.seed).sample(examples["train"], most)
     return examples
 
 
-def _split_corpus(posts: Sequence[Post], settings: HeadlineSettings) -> dict[Split, list[HeadlineExample]]:
+def _split_corpus(
+    posts: Sequence[Post], settings: HeadlineSettings, funnel: Funnel
+) -> dict[Split, list[HeadlineExample]]:
     if any(post.title for post in posts) and not any(post.time for post in posts):
         log.info("The corpus has no times, so its rows are taken to run from oldest to newest.")
         start = datetime(2000, 1, 1, tzinfo=UTC)
         posts = [replace(post, time=start + timedelta(hours=row)) for row, post in enumerate(posts)]
+    rows = funnel.count("posts", zip(posts, split_by_time(posts, settings.shares), strict=True))
+    rows = funnel.count("with a title and a text", rows, lambda row: clean(row[0].title or "") and row[0].text)
+    # With its link or handle cut out, a headline would teach a broken sentence.
+    rows = funnel.count("with no link or handle in the title", rows, lambda row: not ADDRESS.search(row[0].title or ""))
+    if quantile := settings.least_popularity:
+        passes = is_popular(posts, quantile)
+        rows = funnel.count(f"in their community's top {1 - quantile:.0%} by likes", rows, lambda row: passes(row[0]))
     briefs = CorpusBriefs(posts, settings)
-    examples: dict[Split, list[HeadlineExample]] = {"train": [], "validation": [], "test": []}
-    for post, split in zip(posts, split_by_time(posts), strict=True):
-        # With its link or handle cut out, a headline would teach a broken sentence.
-        if post.title and post.text and not ADDRESS.search(post.title) and (headline := clean(post.title)):
-            examples[split].append(HeadlineExample(post, headline, briefs))
+    examples: dict[Split, list[HeadlineExample]] = {split: [] for split in get_args(Split)}
+    for post, split in rows:
+        examples[split].append(HeadlineExample(post, clean(post.title or ""), briefs))
     return examples

@@ -7,13 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from byline.evaluation.rouge import rouge
 from byline.headlines.briefs import Brief
 from byline.headlines.masking import corrupt
 from byline.headlines.network import HeadlineModel
 from byline.headlines.suggest import HeadlineWriter
-from byline.model.search import beam_search
 from byline.model.torch_runtime import TorchRuntime
+from byline.text.rouge import rouge
 from byline.training.corpus import HeadlineExample
 from byline.training.loop import Trainer
 from byline.training.stage import Stage, adamw, chunks
@@ -100,10 +99,4 @@ def writing_stage(
 
 def top_headlines(model: HeadlineModel, briefs: Sequence[Brief]) -> list[str]:
     """The search's best hypothesis for each brief, before any of the checks that suggestions get."""
-    writer = HeadlineWriter(TorchRuntime(model.network()), model.settings)
-
-    def best(batch: Sequence[Brief]) -> list[str]:
-        found = beam_search(writer.runtime, list(map(writer.encode, batch)), model.settings)
-        return [writer.runtime.tokens.decode(hypotheses[0].tokens) for hypotheses in found]
-
-    return writer.runtime.in_batches(best, briefs)
+    return [own[0] for own in HeadlineWriter(TorchRuntime(model.network()), model.settings).unchecked(briefs)]

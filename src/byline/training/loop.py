@@ -43,7 +43,7 @@ class Trainer:
     """Runs stages in turn on one model, and continues from `checkpoint` where that file exists."""
 
     def __init__(self, model: nn.Module, checkpoint: Path, fingerprint: str, minutes: float | None) -> None:
-        self._model, self._path, self._minutes = model, checkpoint, minutes
+        self.model, self._path, self._minutes = model, checkpoint, minutes
         self._tensors = learned(model)
         self.record, saved = load_checkpoint(checkpoint, fingerprint)
         self._best: dict[str, Tensor] = saved.get("best", {})
@@ -56,7 +56,7 @@ class Trainer:
 
     def run(self, stage: Stage[Any]) -> None:
         """Leaves the model in evaluation mode."""
-        self._model.eval()
+        self.model.eval()
         record = next((record for record in self.record.stages if record.name == stage.name), None)
         if record is None:
             record = StageRecord(name=stage.name, metric=stage.metric, validation_items=self._validation_items(stage))
@@ -65,12 +65,12 @@ class Trainer:
             return
         else:
             restore_optimizers(stage.optimizers, self._saved_optimizers)
-        with _training_only(self._model, stage):
+        with _training_only(self.model, stage):
             self._train(stage, record)
         if self._best:
             assign(self._tensors, self._best)
         record.finished, self._best = True, {}
-        self._model.eval()
+        self.model.eval()
         self._save([])
 
     def _train(self, stage: Stage[Any], record: StageRecord) -> None:
@@ -108,10 +108,10 @@ class Trainer:
         batch = sorted((stage.examples[row] for row in order[place :: stage.steps_per_epoch]), key=stage.length)
         random = Random(f"{settings.seed} {stage.name} update {record.steps}")
         torch.manual_seed(random.getrandbits(63))
-        self._model.train()
+        self.model.train()
         losses = []
         for part in chunks(batch, settings.micro_batch_size):
-            with mixed_precision(next(self._model.parameters()).device):
+            with mixed_precision(next(self.model.parameters()).device):
                 loss = stage.loss(part, random)
             (loss * len(part) / len(batch)).backward()
             losses.append(loss.item())
@@ -140,7 +140,7 @@ class Trainer:
     def _validate(self, stage: Stage[Any], record: StageRecord) -> None:
         if stage.score is None or not record.validation_items:
             return
-        self._model.eval()
+        self.model.eval()
         rows = _shuffled(len(stage.validation), "validation")[: record.validation_items]
         with torch.no_grad():
             score = stage.score(sorted((stage.validation[row] for row in rows), key=stage.length))

@@ -1,17 +1,23 @@
-"""The fixed 80/10/10 splits. They depend on the data alone, never on a seed or a setting."""
+"""The splits, 80/10/10 by default. They depend on the data and the shares alone, never on a seed."""
 
 import hashlib
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from byline.posts import Post
 from byline.text.words import words
 
 Split = Literal["train", "validation", "test"]
+Shares = tuple[float, float]  # Of the validation split and of the test split.
+_TENTHS = (0.1, 0.1)
+_STEPS = 10_000
 
 
-def split_accounts(authors: Iterable[str], bios: Mapping[str, Sequence[str]]) -> dict[str, Split]:
+def split_accounts(
+    authors: Iterable[str], bios: Mapping[str, Sequence[str]], shares: Shares = _TENTHS
+) -> dict[str, Split]:
     """Each account's split, by a hash of its name. Accounts that share a bio follow the first name among them."""
     leader = {author: author for author in (*authors, *bios)}
 
@@ -27,24 +33,28 @@ def split_accounts(authors: Iterable[str], bios: Mapping[str, Sequence[str]]) ->
     for group in sharing.values():
         heads = set(map(head, group))
         leader.update(dict.fromkeys(heads, min(heads)))
-    return {author: _split_of(head(author)) for author in leader}
+    return {author: _split_of(head(author), shares) for author in leader}
 
 
-def split_by_time(posts: Sequence[Post]) -> list[Split]:
-    """Each post's split: the newest tenth is for testing, and the tenth before it for validation.
+def split_by_time(posts: Sequence[Post], shares: Shares = _TENTHS) -> list[Split]:
+    """Each post's split: the newest are for testing, and those before them for validation.
 
     Posts of one moment stay together, and undated posts are for training.
     """
     times = sorted(post.time for post in posts if post.time)
     if not times:
         return ["train"] * len(posts)
-    validation_from, test_from = times[len(times) * 8 // 10], times[len(times) * 9 // 10]
-    return [
-        "train" if not post.time or post.time < validation_from else "validation" if post.time < test_from else "test"
-        for post in posts
-    ]
+    starts = [times[len(times) * start // _STEPS] for start in _starts(shares) if start < _STEPS]
+    return [get_args(Split)[bisect_right(starts, post.time) if post.time else 0] for post in posts]
 
 
-def _split_of(name: str) -> Split:
-    tenth = int.from_bytes(hashlib.sha256(name.encode()).digest()[:8]) % 10
-    return "train" if tenth < 8 else "validation" if tenth == 8 else "test"
+def _split_of(name: str, shares: Shares) -> Split:
+    rest, tenth = divmod(int.from_bytes(hashlib.sha256(name.encode()).digest()[:8]), 10)
+    place = tenth * (_STEPS // 10) + rest % (_STEPS // 10)
+    split: Split = get_args(Split)[bisect_right(_starts(shares), place)]
+    return split
+
+
+def _starts(shares: Shares) -> list[int]:
+    """Where validation and testing begin, out of `_STEPS`."""
+    return [round(_STEPS * (1 - sum(shares))), round(_STEPS * (1 - shares[1]))]

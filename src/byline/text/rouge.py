@@ -5,13 +5,13 @@ from statistics import fmean
 
 import regex
 
-from byline.errors import BylineError
+from byline.errors import missing_extra
 
 try:
     from rouge_score.rouge_scorer import RougeScorer
     from rouge_score.tokenizers import DefaultTokenizer
 except ImportError as error:
-    raise BylineError("This needs Byline's train extra. In its checkout, run: pip install '.[train]'") from error
+    raise missing_extra("train") from error
 
 KINDS = ("rouge1", "rouge2", "rougeL")
 # Characters, not words, so that a score does not depend on a word segmenter.
@@ -34,8 +34,14 @@ class _Tokenizer:
         return tokens
 
 
+_scorer = RougeScorer(list(KINDS), tokenizer=_Tokenizer())
+
+
+def rouge_of(output: str, references: Sequence[str]) -> dict[str, float]:
+    """ROUGE-1, -2 and -L F1, from 0 to 100, with English words stemmed. Each is the best over the references."""
+    return {kind: 100 * score.fmeasure for kind, score in _scorer.score_multi(references, output).items()}
+
+
 def rouge(outputs: Sequence[str], references: Sequence[str]) -> dict[str, float]:
-    """Mean ROUGE-1, -2 and -L F1, from 0 to 100, with English words stemmed."""
-    scorer = RougeScorer(list(KINDS), tokenizer=_Tokenizer())
-    scores = [scorer.score(reference, output) for output, reference in zip(outputs, references, strict=True)]
-    return {kind: 100 * fmean(score[kind].fmeasure for score in scores) for kind in KINDS}
+    scores = [rouge_of(output, [reference]) for output, reference in zip(outputs, references, strict=True)]
+    return {kind: fmean(score[kind] for score in scores) for kind in KINDS}

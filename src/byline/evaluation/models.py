@@ -1,0 +1,141 @@
+"""Byline's own models as systems: given as folders, or trained on the bench's dataset."""
+
+import logging
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from byline.bios.settings import BioSettings, Guidance
+from byline.bios.suggest import BioWriter
+from byline.errors import BylineError, Refusal
+from byline.evaluation.bench import Bench, System, Write
+from byline.evaluation.results import Output
+from byline.headlines.settings import HeadlineSettings
+from byline.headlines.suggest import HeadlineWriter
+from byline.model.folder import ModelFolder
+from byline.model.settings import Precision
+from byline.suggestions.suggestion import Suggestion
+from byline.training.corpus import BioExample
+from byline.training.dataset import Dataset, under
+from byline.training.rows import SeenRows
+from byline.writer import Writer
+
+log = logging.getLogger(__name__)
+
+
+class View(NamedTuple):
+    """A change to what a model is shown of each example, in training and in scoring."""
+
+    name: str
+    change: Callable[[Any], Any]
+
+
+AS_IT_IS = View("", lambda example: example)
+
+
+def given_model(bench: Bench, label: str, given: ModelFolder | None, *, checked: bool = True) -> System:
+    """With no folder, it is the starter."""
+    job = bench.dataset.job
+    folder = given or Writer().folder(job)
+    if folder.manifest.job != job:
+        raise BylineError(f"{label} is not a {job} model. Give one that `byline train {job}` wrote.")
+    if (rows := folder.rows()) is None:
+        if bench.split != "test":
+            raise BylineError(
+                f"{label} has no record of its training rows. Score it on the test split, or train it again."
+            )
+        log.warning("%s has no record of its training rows. Only a corpus's own test split is safe for it.", label)
+    return System(
+        label,
+        (folder.identity(), checked, bench.precision),
+        lambda: writing_with(folder, bench.precision, checked=checked),
+        None if rows is None else SeenRows.from_bytes(rows),
+    )
+
+
+def trained_model(
+    bench: Bench,
+    name: str,
+    changes: Mapping[str, Any],
+    *,
+    view: View = AS_IT_IS,
+    guidance: Guidance | None = None,
+    checked: bool = False,
+) -> System:
+    """The bench's settings with `changes`. Systems that differ only in how they decode share one model."""
+
+    def open_model() -> Write:
+        write = writing_with(trained_folder(bench, changes, view), bench.precision, guidance, checked=checked)
+        return lambda examples: write(list(map(view.change, examples)))
+
+    identity = (bench.dataset.varied(changes).settings, view.name, guidance, checked, bench.precision)
+    return System(name, identity, open_model, trained_rows(bench))
+
+
+def trained_rows(bench: Bench) -> SeenRows:
+    bench.dataset.check_has("train")
+    return SeenRows.of(bench.dataset)
+
+
+def trained_folder(bench: Bench, changes: Mapping[str, Any], view: View = AS_IT_IS) -> ModelFolder:
+    from byline.training.fitting import fit
+
+    return kept_folder(bench, bench.dataset.varied(changes).viewed(*view), fit)
+
+
+def kept_folder(bench: Bench, dataset: Dataset, train: Callable[[Dataset, Path], Path]) -> ModelFolder:
+    path = bench.place("models", dataset.fingerprint)
+    return ModelFolder(path if path.is_dir() else train(dataset, path))
+
+
+def writing_with(
+    folder: ModelFolder, precision: Precision, guidance: Guidance | None = None, *, checked: bool
+) -> Write:
+    """`checked` gives the first suggestion as a user gets it. Otherwise it is the search's best, as in the papers."""
+    if folder.manifest.job == "bio":
+        settings = folder.settings(BioSettings)
+        if not (checked or settings.plan):
+            bios, kind = BioWriter(folder, precision), guidance or settings.guidance
+            return lambda examples: [
+                Output(text=texts[0], topic_words=words)
+                for texts, words in bios.unchecked([each.history for each in examples], kind)
+            ]
+    elif not (checked or folder.settings(HeadlineSettings).habits):
+        headlines = HeadlineWriter.open(folder, precision)
+        return lambda examples: [
+            Output(text=texts[0])
+            for texts in headlines.unchecked([under(headlines.settings, each).brief() for each in examples])
+        ]
+    writer = Writer(folder.path, precision=precision)
+
+    def bios_for(account: BioExample) -> list[Suggestion]:
+        try:
+            return writer.bios(account.history.texts, guidance=guidance)
+        except Refusal:
+            return []
+
+    @_no_notes()
+    def write(examples: Sequence[Any]) -> list[Output]:
+        if folder.manifest.job == "bio":
+            return [_first(bios_for(example)) for example in examples]
+        return list(map(_first, writer.corpus_headlines((each.post, each.briefs) for each in examples)))
+
+    return write
+
+
+def _first(found: Sequence[Suggestion]) -> Output:
+    return (
+        Output(text=found[0].text, topic_words=found[0].evidence.get("topic_words", [])) if found else Output(text="")
+    )
+
+
+@contextmanager
+def _no_notes() -> Iterator[None]:
+    """The writer's notes are for a person with one text."""
+    notes = logging.getLogger(Writer.__module__)
+    was_disabled, notes.disabled = notes.disabled, True
+    try:
+        yield
+    finally:
+        notes.disabled = was_disabled
