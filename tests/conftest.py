@@ -56,6 +56,7 @@ def bio_options(backbones, corpora):
         "backbone": backbones["bart"],
         "sentence_encoder": backbones["sentences"],
         "plan": False,
+        "prompt_length": 7,
         "redundancy_threshold": 0.999,
         "topic_count": 6,
         "topic_hidden_size": 32,
@@ -72,6 +73,7 @@ def bio_folder(tmp_path_factory, corpora, bio_options):
 def headline_folder(tmp_path_factory, backbones, corpora):
     folder = tmp_path_factory.mktemp("models") / "headline"
     options = {"backbone": backbones["bart"], "without": ["pasting", "attention", "habits"], "epochs": 14}
+    options |= {"trend_extractor": True, "pretraining_epochs": 1}
     return byline.train("headline", corpora["articles"], folder, **tiny.QUICK, **options)
 
 

@@ -6,9 +6,12 @@ import pytest
 ROOT = Path(__file__).parent.parent
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/writing.md"])
-def test_the_python_examples_run(page, monkeypatch, capsys):
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [("README.md", "beekeeping"), ("docs/writing.md", "beekeeping"), ("docs/evaluation.md", "lead")],
+)
+def test_the_python_examples_run(page, expected, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
     exec(code, {})
-    assert "beekeeping" in capsys.readouterr().out
+    assert expected in capsys.readouterr().out

@@ -1,9 +1,12 @@
+import hashlib
 import json
 import shutil
 from random import Random
 
+import numpy as np
 import pytest
 import tiny
+from safetensors.numpy import load_file, save
 
 import byline
 from byline import BylineError, Writer
@@ -111,6 +114,30 @@ def test_a_folder_of_format_2_gains_no_part(tmp_path, request, job, kind):
     writers = (Writer(folder, precision="float32") for folder in (old, new))
     first, second = (each.bios(posts, n=1) if job == "bio" else each.headlines(DRAFT, n=1) for each in writers)
     assert first == second
+
+
+def test_a_planning_folder_of_format_3_writes_as_it_did(tmp_path, corpora, bio_options):
+    options = bio_options | {"plan": True, "rating": False, "prompt_length": 0, "planner_epochs": 1, "epochs": 1}
+    new = byline.train("bio", corpora["accounts"], tmp_path / "new", **options)
+    old = shutil.copytree(new, tmp_path / "old")
+    weights = save(load_file(old / "weights.safetensors") | {"topics.background": np.zeros(3, np.float32)})
+    (old / "weights.safetensors").write_bytes(weights)
+    (old / "rows.safetensors").unlink()
+
+    def as_format_3(stored):
+        stored["format_version"] = 3
+        stored["sha256"]["weights.safetensors"] = hashlib.sha256(weights).hexdigest()
+        del stored["settings"]["rating"], stored["sha256"]["rows.safetensors"]
+
+    edit_manifest(old, as_format_3)
+    posts = [tiny.post_about("chess", Random(seed)) for seed in range(12)]
+    first, second = (Writer(folder, precision="float32").bios(posts, n=1) for folder in (old, new))
+    assert first == second
+
+
+def test_a_headline_folder_of_format_3_keeps_its_trend_extractor(folder):
+    edit_manifest(folder, lambda stored: (stored.update(format_version=3), stored["settings"].pop("trend_extractor")))
+    assert ModelFolder(folder).settings(HeadlineSettings).has_trend_extractor
 
 
 def test_a_model_opens_by_its_hub_name_from_the_cache(tmp_path, monkeypatch, headline_folder):

@@ -4,7 +4,7 @@ import pytest
 
 from byline.bios.catalogue import Catalogue, shipped_entries
 from byline.bios.phrases import recurring_phrases
-from byline.bios.plans import Outline, Subject
+from byline.bios.plans import Outline, Subject, rated
 from byline.bios.private import has_contact_details, private_matters, roles
 from byline.bios.wording import Interest, Plan, named_in, voice_of
 from byline.text.terms import pieces, term, terms
@@ -93,6 +93,17 @@ def test_plans_differ_hold_the_worthiest_first_and_repeat_no_word():
     assert names[0] == ["sourdough baking", "cricket", "rye"]
     assert len(set(map(frozenset, names))) == 6
     assert not any({"baking", "sourdough baking"} <= set(own) or "minutes" in own for own in names)
+
+
+def test_a_rated_plan_opens_with_the_main_subject_and_risks_no_absent_one():
+    ratings = {
+        "tea": (0, 0.99, 0.01, 0),
+        "cricket": (0.7, 0.1, 0.2, 0),
+        "golf": (0, 0.9, 0, 0.1),
+        "rye": (0, 0.5, 0.5, 0),
+    }
+    (plan,) = Outline.of([rated(subject(name, 0.5), own) for name, own in ratings.items()], []).plans(1)
+    assert [each.name for each in plan.interests] == ["cricket", "tea"]
 
 
 def test_every_plan_holds_the_focus():

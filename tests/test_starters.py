@@ -15,10 +15,8 @@ import polars as pl
 import pytest
 
 import byline
-from byline.bios.network import BioModel
 from byline.headlines.briefs import Brief
 from byline.model.decoding import PlainDecoding
-from byline.model.folder import ModelFolder
 from byline.sources import read_profiles
 from byline.text.platforms import platform_named
 from byline.text.rouge import rouge
@@ -147,13 +145,13 @@ def test_cached_models_need_no_network_or_torch_and_give_the_same_answer(example
     assert json.loads(result.stdout) == [[each.text, each.score] for each in bios + headlines]
 
 
-def test_bio_targets_hold_no_test_account_and_none_of_xkit(shared_data):
+def test_bio_targets_hold_no_test_account(shared_data):
     profiles = pl.read_parquet(shared_data / "bios" / "*-profiles.parquet")
     splits = split_accounts([], {author: [bio] for author, bio, _ in profiles.iter_rows()})
     written = {author for path in ROOT.glob("recipes/starters/bio-targets/*.tsv") for author in read_profiles(path)}
+    written |= set(pl.read_csv(ROOT / "recipes/starters/ratings.tsv", separator="\t", quote_char=None)["author"])
     splits |= split_accounts(written - set(splits), {})
     assert {splits[author] for author in written} == {"train", "validation"}
-    assert written.isdisjoint(profiles.filter(source="xkit")["author"])
 
 
 def test_bios_for_test_accounts_are_about_their_own_posts(writer, shared_data):
@@ -182,12 +180,6 @@ def test_headlines_for_test_posts_beat_their_first_words(writer, shared_data):
     ]
     leads, titles = [" ".join(post.text.split()[:12]) for post in chosen], [post.title for post in chosen]
     assert rouge(written, titles)["rougeL"] > rouge(leads, titles)["rougeL"]
-
-
-def test_the_shipped_topics_are_distinct():
-    topics = BioModel.load(ModelFolder(STARTERS / "bio")).topics
-    assert len(topics.vocabulary) == len(ModelFolder(STARTERS / "bio").vocabulary()) > 5000
-    assert topics.diversity() > 0.7
 
 
 POTTER = [

@@ -24,6 +24,8 @@ from byline.training.loop import Trainer
 from byline.training.presets import PARTS, choose_settings
 from byline.training.stage import Stage, adamw
 
+MEBART = {"trend_extractor": True, "pretraining_epochs": 1}
+
 
 def snapshot(model):
     return {name: value.detach().clone() for name, value in model.named_parameters(remove_duplicate=False)}
@@ -50,7 +52,9 @@ def test_a_habit_is_learned_only_with_the_style_extractor(tmp_path, backbones, c
 
 @pytest.mark.parametrize("rank", [0, 4])
 def test_pretraining_changes_the_extractors_and_nothing_else(tmp_path, backbones, corpora, rank):
-    settings = HeadlineSettings(backbone=backbones["bart"], lora_rank=rank, weight_decay=0.1, least_recent_headlines=5)
+    settings = HeadlineSettings(
+        backbone=backbones["bart"], lora_rank=rank, weight_decay=0.1, least_recent_headlines=5, **MEBART
+    )
     model = HeadlineModel(settings)
     examples = headline_examples([byline.read(corpora["articles"])], settings)
     before, trainable = snapshot(model), [parameter.requires_grad for parameter in model.parameters()]
@@ -64,7 +68,7 @@ def test_pretraining_changes_the_extractors_and_nothing_else(tmp_path, backbones
 
 
 def test_extractors_share_only_the_token_embeddings(backbones):
-    model = HeadlineModel(HeadlineSettings(backbone=backbones["bart"], lora_rank=0))
+    model = HeadlineModel(HeadlineSettings(backbone=backbones["bart"], lora_rank=0, **MEBART))
     style, trend, backbone = (set(part.parameters()) for part in (model.style, model.trend, model.backbone))
     assert style & trend == style & backbone == trend & backbone == {model.backbone.encoder.embed_tokens.weight}
 
@@ -110,7 +114,10 @@ def test_joint_training_moves_the_topic_model_only_when_on(tmp_path, corpora, bi
 def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch, corpora, bio_options, job, stop_at):
     corpus, options = corpora["accounts"], bio_options | {"topic_epochs": 20, "plan": True, "planner_epochs": 2}
     if job == "headline":
-        corpus, options = corpora["articles"], tiny.QUICK | {"backbone": bio_options["backbone"], "validate_every": 10}
+        corpus, options = (
+            corpora["articles"],
+            tiny.QUICK | MEBART | {"backbone": bio_options["backbone"], "validate_every": 10},
+        )
     options |= {"epochs": 2, "dropout": 0.1, "lora_rank": 2, "validation_items": 4}
     unbroken = byline.train(job, corpus, tmp_path / "unbroken", **options)
 
@@ -179,10 +186,12 @@ def test_the_paper_presets_have_the_papers_settings():
     ("job", "preset", "without", "stored"),
     [
         ("bio", "paper", [], {"backbone", "topics", "prompt"}),
-        ("bio", "default", ["prompt"], {"backbone", "topics", "planner", "entries"}),
+        ("bio", "default", ["rating"], {"backbone", "planner", "entries"}),
+        ("bio", "default", ["plan"], {"backbone", "topics"}),
         ("bio", "default", list(PARTS["bio"]), {"backbone"}),
         ("headline", "paper", [], {"backbone", "style", "trend"}),
-        ("headline", "default", ["style"], {"backbone", "trend"}),
+        ("headline", "paper", ["style"], {"backbone", "trend"}),
+        ("headline", "default", [], {"backbone", "style", "attention"}),
         ("headline", "default", list(PARTS["headline"]), {"backbone"}),
     ],
 )
@@ -230,3 +239,18 @@ def test_a_short_run_on_bios_that_name_no_interest_still_plans_true_ones(tmp_pat
     posts = [tiny.post_about("chess", Random(seed)) for seed in range(12)]
     (best,) = byline.Writer(folder, precision="float32").bios(posts, n=1)
     assert "chess" in best.evidence["interests"]
+
+
+def test_ratings_teach_the_planner_what_the_bios_do_not(tmp_path, corpora, bio_options):
+    ratings = tmp_path / "ratings.csv"
+    rows = (f"user{number},{row}" for number in range(80) for row in ("Chess,Absent", "coffee,main"))
+    ratings.write_text("\n".join(["author,subject,rating", *rows]))
+    options = bio_options | {"plan": True, "prompt_length": 0, "epochs": 1}
+    folder = byline.train("bio", corpora["accounts"], tmp_path / "model", ratings=ratings, **options)
+    posts = [tiny.post_about("chess", Random(seed)) + " coffee" * (seed % 2) for seed in range(12)]
+    (best,) = byline.Writer(folder, precision="float32").bios(posts, n=1)
+    assert "coffee" in best.evidence["interests"] and "chess" not in best.evidence["interests"]
+
+    ratings.write_text("author,subject,rating\nuser1,chess,great")
+    with pytest.raises(byline.BylineError, match="no rating called 'great'"):
+        byline.train("bio", corpora["accounts"], tmp_path / "other", ratings=ratings, **options)

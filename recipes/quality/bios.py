@@ -20,6 +20,8 @@ from byline.text.rouge import rouge
 from byline.text.words import content_words
 
 ACCOUNTS, TOP, PLATFORM, LIMIT = 100, 5, "x", 160
+# Reported apart, since failures on its test accounts were read while the starter was made.
+APART = "xkit"
 
 
 def finds_own_account(bios: Sequence[str], accounts: Sequence[samples.Account]) -> float:
@@ -53,11 +55,9 @@ def written_for(writer: byline.Writer, account: samples.Account) -> list[str]:
 
 
 def main(data: Path, work: Path, split: samples.Split, model: str | None) -> None:
-    public = samples.accounts(data, split)
-    # No setting may be chosen on xkit, which training leaves out too.
-    left_out = [each for each in public if each.source == samples.LEFT_OUT_SOURCE and split == "test"]
-    public = [*left_out, *(each for each in public if each.source != samples.LEFT_OUT_SOURCE)][:ACCOUNTS]
-    accounts = [*public, *samples.fictional_accounts(split)]
+    every = samples.accounts(data, split)
+    public = [each for each in every if each.source != APART][-ACCOUNTS:]
+    accounts = [*public, *(each for each in every if each.source == APART), *samples.fictional_accounts(split)]
     writer = byline.Writer(*filter(None, [model]))
     written = [written_for(writer, account) for account in accounts]
     real = [each.bio for each in public]

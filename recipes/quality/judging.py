@@ -50,7 +50,7 @@ def count(cases: list[dict], folder: Path) -> None:
     found = defaultdict(list)
     for case in cases:
         verdict_of = {text: verdicts[case["id"], letter] for letter, text in zip(LETTERS, shuffled(case), strict=False)}
-        kind = "fiction" if case["group"] == "fiction" else "public"
+        kind = case["group"] if case["group"] in ("fiction", "xkit") else "public"
         for system, texts in case["systems"].items():
             # Where Byline refuses, it has given nothing usable.
             if texts or system == "Byline":

@@ -13,7 +13,7 @@ from byline.posts import by_author, in_time_order
 from byline.text.words import content_words
 from byline.training.splits import Split, split_accounts, split_by_time
 
-LEFT_OUT_SOURCE, LEFT_OUT_CORPUS = "xkit", "useperl"
+LEFT_OUT_CORPUS = "useperl"
 LEAST_EARLIER = 3
 FICTION = Path(__file__).parent.parent / "starters" / "accounts"
 
@@ -60,12 +60,14 @@ def accounts(data: Path, split: Split) -> list[Account]:
 
 
 def fictional_accounts(split: Split) -> list[Account]:
-    rows = [json.loads(line) for path in sorted(FICTION.glob("*.jsonl")) for line in path.read_text().splitlines()]
+    """Those for testing were written apart from the training data, and with no sight of Byline's list of interests."""
+    paths = [Path(__file__).with_name("accounts.jsonl")] if split == "test" else sorted(FICTION.glob("*.jsonl"))
+    rows = [json.loads(line) for path in paths for line in path.read_text().splitlines()]
     splits = split_accounts((row["author"] for row in rows), {})
     return [
         Account(row["author"], "fiction", "", list(map(byline.Post, row["posts"])))
         for row in rows
-        if splits[row["author"]] == split
+        if split in ("test", splits[row["author"]])
     ]
 
 

@@ -9,7 +9,6 @@ import polars as pl
 from byline.training.splits import Split, split_accounts
 
 HERE = Path(__file__).parent
-HELD_OUT_SOURCE = "xkit"
 
 
 def read_table(data: Path, kind: str) -> pl.DataFrame:
@@ -29,9 +28,8 @@ def write_bio_tables(data: Path, output: Path) -> None:
     # The fixed split follows the real bios, which training does not get. So an account is left out where it is only
     # a shared real bio that puts it in its split.
     fixed, alone = splits_of(profiles), split_accounts(profiles["author"], {})
-    authors = profiles.filter(pl.col("source") != HELD_OUT_SOURCE)["author"]
     public = read_table(data, "posts").filter(
-        pl.col("author").is_in([author for author in authors if fixed[author] == alone[author]])
+        pl.col("author").is_in([author for author in profiles["author"] if fixed[author] == alone[author]])
     )
     fictional = read_fiction("accounts").explode("posts").rename({"posts": "text"})
     posts = pl.concat([public, fictional], how="diagonal")
@@ -42,6 +40,9 @@ def write_bio_tables(data: Path, output: Path) -> None:
     targets = targets.filter(pl.col("author").is_in(posts["author"].unique().to_list()), wording.is_first_distinct())
     posts.write_parquet(output / "accounts.parquet")
     targets.write_parquet(output / "bio-targets.parquet")
+    rated = pl.read_csv(HERE / "ratings.tsv", separator="\t", quote_char=None).unpivot(index="author").drop_nulls()
+    rated = rated.select("author", subject=pl.col("value").str.split("; "), rating="variable").explode("subject")
+    rated.write_parquet(output / "ratings.parquet")
 
 
 def write_headline_tables(data: Path, output: Path) -> None:
@@ -53,7 +54,10 @@ def write_headline_tables(data: Path, output: Path) -> None:
     turn = pl.col("author").str.slice(-2) + pl.col("author")
     time = datetime(2025, 1, 1, tzinfo=UTC) + pl.duration(hours=8 * pl.int_range(pl.len()))
     fiction = read_fiction("blogs").sort(turn, maintain_order=True).with_columns(time=time)
-    fiction.write_parquet(output / "fictional-blogs.parquet")
+    # A table for each title, or a post would have its other title among its earlier ones.
+    for place, name in enumerate(("fictional-blogs", "fictional-blogs-retitled")):
+        titled = fiction.with_columns(title=pl.col("titles").list.get(place)).drop("titles")
+        titled.write_parquet(output / f"{name}.parquet")
 
 
 if __name__ == "__main__":

@@ -8,11 +8,12 @@ starters=$here/../../src/byline/starters
 export OMP_NUM_THREADS=1
 
 python "$here/corpora.py" "$data" "$work"
-[ -d "$work/bio" ] || "$here/train.sh" bio "$work/accounts.parquet" --profiles "$work/bio-targets.parquet" -o "$work/bio" &
+[ -d "$work/bio" ] || "$here/train.sh" bio "$work/accounts.parquet" --profiles "$work/bio-targets.parquet" \
+    --ratings "$work/ratings.parquet" -o "$work/bio" &
 bio=$!
-# The fictional blogs are few, and so count three times.
+# The fictional blogs are few, and so count twice with each title.
 [ -d "$work/headline" ] || "$here/train.sh" headline "$data"/headlines/{tech_articles,reddit}.parquet \
-    "$work"/{blog-feeds,fictional-blogs,fictional-blogs,fictional-blogs}.parquet -o "$work/headline"
+    "$work"/{blog-feeds,fictional-blogs{,,-retitled,-retitled}}.parquet -o "$work/headline"
 wait "$bio"
 
 for job in bio headline; do

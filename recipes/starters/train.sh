@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Train a starter on any corpora, with the shipped starters' settings. Run it again to resume.
 #   train.sh headline CORPUS... -o MODEL
-#   train.sh bio POSTS... --profiles BIOS -o MODEL
+#   train.sh bio POSTS... --profiles BIOS [--ratings RATINGS] -o MODEL
 set -euo pipefail
 case "${1:-}" in
-bio) settings=(--set epochs=4) ;;
+bio) settings=(--set epochs=2) ;;
 headline)
-    settings=(--minutes 80 --set examples_per_corpus=3800 --set least_support=0.6 --set epochs=3
+    settings=(--set examples_per_corpus=5500 --set least_support=0.6 --set epochs=1
         --set validate_every=10000 --set validation_items=64)
     ;;
 *) sed -n '2,4s/^# //p' "$0" >&2 && exit 2 ;;

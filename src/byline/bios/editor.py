@@ -16,7 +16,6 @@ from byline.text.words import jaccard, stem, stems, words
 _POSTS_AS_EVIDENCE, _POSTS_FOR_AN_INTEREST = 3, 2
 _POSTS_FOR_FULL_SUPPORT = 3
 _WEIGHT_OF_THE_PLAN = 2.0
-_COST_OF_A_MISSED_FOCUS = 10.0
 # An essayist says "we" too.
 _COST_OF_SAYING_WE = 0.3
 _SHARE_FOR_A_HABIT = 0.8
@@ -54,7 +53,7 @@ def bio_editor(
         )
 
     def merit(text: str) -> float:
-        costs = _COST_OF_A_MISSED_FOCUS * len(wishes.missed(text))
+        costs = wishes.cost(text)
         if outline:
             says_we = not {"we", "we're", "our"}.isdisjoint(words(text))
             return _WEIGHT_OF_THE_PLAN * outline.value(named_by(text)) - _COST_OF_SAYING_WE * says_we - costs
@@ -73,7 +72,7 @@ def bio_editor(
     if outline is None or language != "en":
         return Editor(objects, merit, evidence, variety=3.0, sameness=0.7, finish=finish, language=language)
     likeness = partial(_likeness, cache(partial(_substance_and_shape, named_by)))
-    return Editor(objects, merit, evidence, 2.0, 0.75, likeness, finish=finish, language=language)
+    return Editor(objects, merit, evidence, 4.0, 0.75, likeness, finish=finish, language=language)
 
 
 def _in_the_case_of(posts: Sequence[str], names: Sequence[str]) -> Callable[[str], str]:

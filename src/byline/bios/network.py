@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from byline.bios.accounts import Account
 from byline.bios.features import FEATURES
 from byline.bios.planner import EntryVectors, Planner
+from byline.bios.rating_planner import RatingPlanner
 from byline.bios.settings import BioSettings
 from byline.bios.topics import TopicModel, TopicPrompt
 from byline.errors import BylineError
@@ -35,14 +36,16 @@ class BioModel(nn.Module):
             TopicPrompt(settings.topic_count, settings.prompt_length, tokens.width) if settings.prompt_length else None
         )
         self.entries = None if entry_vectors is None else EntryVectors(entry_vectors)
-        self.planner = None if entry_vectors is None else Planner(*entry_vectors.shape)
+        kind = RatingPlanner if settings.rating else Planner
+        self.planner: Planner | RatingPlanner | None = None if entry_vectors is None else kind(*entry_vectors.shape)
 
     @classmethod
     def load(cls, folder: ModelFolder) -> Self:
         settings = folder.settings(BioSettings)
         stored = load_file(folder.weights()).get("entries.vectors") if settings.plan else None
         model = cls(settings, folder.vocabulary(), stored)
-        restore(model, folder)
+        # In format 3, a model that plans kept a topic model even where nothing read it.
+        restore(model, folder, () if model.topics else ("topics.",))
         return model.eval()
 
     def network(self) -> Network:
@@ -53,8 +56,9 @@ class BioModel(nn.Module):
         if self.entries and self.planner:
             vectors = self.entries.vectors.detach()[:2].clone()
             programs["entries"] = Program(self.entries, (vectors,), int8=False)
-            candidates = (vectors.new_zeros(2, FEATURES), vectors.clone(), torch.arange(2))
-            programs["planner"] = Program(self.planner, candidates, int8=False)
+            candidates = [vectors.new_zeros(2, FEATURES), vectors.clone(), torch.arange(2)]
+            posts = [vectors.new_ones(2, 4), vectors.repeat(2, 1)] if self.settings.rating else []
+            programs["planner"] = Program(self.planner, (*candidates, *posts), int8=False)
         return Network(self.settings.backbone, self.backbone.tokens, programs)
 
     def encode(self, accounts: Sequence[Account]) -> tuple[Sequence[Tensor], Tensor]:

@@ -1,4 +1,6 @@
-"""The network that tells which candidates a bio would name."""
+"""The network that tells which candidates a bio would name, from each one alone."""
+
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
@@ -23,17 +25,28 @@ class Planner(nn.Module):
         self.meaning = nn.Sequential(nn.Dropout(_DROPOUT), nn.Linear(width, _MEANING_SIZE))
         hidden, output = nn.Linear(FEATURES + _MEANING_SIZE, _HIDDEN_SIZE), nn.Linear(_HIDDEN_SIZE, 1)
         self.judge = nn.Sequential(hidden, nn.GELU(), nn.Dropout(_DROPOUT), output)
-        # It starts by trusting the best supported entry, so that a short run does not name interests at random.
-        with torch.no_grad():
-            hidden.weight[:_SUPPORT_UNITS, SUPPORT] = 1.0
-            output.weight[0, :_SUPPORT_UNITS] = 1 / _SUPPORT_UNITS
-            output.bias.fill_(_FIRST_LOG_ODDS)
+        trust_support(hidden, output, [_FIRST_LOG_ODDS], outputs=1)
 
     def forward(self, features: Tensor, vectors: Tensor, entries: Tensor) -> list[Tensor]:
-        """Each candidate's log-odds."""
+        """Each candidate's log-odds, [candidates, 1]."""
         with torch.autocast(features.device.type, enabled=False):
             evidence = torch.cat([self.standardise(features), self.meaning(vectors)], -1)
-            return [self.judge(evidence)[:, 0] + self.prior[entries + 1]]
+            return [self.judge(evidence) + self.prior[entries + 1, None]]
+
+    def judged(self, accounts: Sequence[Sequence[Tensor]]) -> Tensor:
+        return self.forward(*map(torch.cat, zip(*accounts, strict=True)))[0]
+
+    @torch.no_grad()
+    def raise_odds(self, by: float) -> None:
+        self.prior += by
+
+
+@torch.no_grad()
+def trust_support(hidden: nn.Linear, output: nn.Linear, biases: Sequence[float], outputs: int) -> None:
+    """Start the first `outputs` by trusting the best supported entry, so that a short run names none at random."""
+    hidden.weight[:_SUPPORT_UNITS, SUPPORT] = 1.0
+    output.weight[:outputs, :_SUPPORT_UNITS] = 1 / _SUPPORT_UNITS
+    output.bias.copy_(torch.tensor(biases))
 
 
 class EntryVectors(nn.Module):

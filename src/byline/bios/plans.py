@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from math import inf
+from math import inf, log, prod
 from typing import NamedTuple
 
 from byline.bios.wording import MOST_INTERESTS, Interest, Plan, Voice, named_in
@@ -21,6 +21,9 @@ _ALIKE, _SYNONYMS, _COST_OF_ALIKE = 0.5, 0.78, 1.2
 _COST_OF_THE_SAME_POSTS = 0.1
 _LESSER, _WORTH_FOR_DOING = 0.6, 0.7
 _VARIETY = 0.6
+# For rated subjects, in units of the log-probability that a plan is true and has the main subject.
+_COST_OF_ABSENCE, _GAIN_OF_A_USUAL_NAME, _GAIN_OF_AN_INTEREST = 6.0, 0.3, 0.05
+_LEAST_CHANCE = 0.02
 
 
 class Subject(NamedTuple):
@@ -29,6 +32,16 @@ class Subject(NamedTuple):
     posts: list[str]  # Those that support it, the clearest first.
     vector: Floats | None = None
     asked_for: bool = False
+    central: float = 1.0  # How likely it is to be the main subject, if it is an interest at all.
+    gain: float | None = None  # What it adds to a plan. By default, its worth above the break-even point.
+
+
+def rated(subject: Subject, chances: Sequence[float]) -> Subject:
+    """`subject`, with the chance of each rating. Its worth becomes the chance that it is a real interest."""
+    main, side, _, absent = chances
+    real = max(main + side, _LEAST_CHANCE)
+    gain = log(real) - _COST_OF_ABSENCE * absent + _GAIN_OF_A_USUAL_NAME * subject.worth + _GAIN_OF_AN_INTEREST
+    return subject._replace(worth=real, central=main / real, gain=gain)
 
 
 @dataclass(frozen=True)
@@ -40,7 +53,8 @@ class Outline:
 
     @classmethod
     def of(cls, found: Iterable[Subject], asked_for: Sequence[Subject], voice: Voice = "I") -> "Outline":
-        worthy = sorted((each for each in found if each.worth >= _LEAST_WORTH), key=lambda each: -each.worth)
+        worthy = [each for each in found if each.worth >= _LEAST_WORTH]
+        worthy.sort(key=lambda each: -each.worth * (1 + each.central) - (each.gain or 0))
         others = [each for each in worthy if not any(_clash(each, asked) for asked in asked_for)]
         return cls([*asked_for, *others[:_CONSIDERED]], voice)
 
@@ -57,8 +71,9 @@ class Outline:
         return [self.subjects[place] for place in named_in(text, [each.interest for each in self.subjects])]
 
     def value(self, chosen: Sequence[Subject]) -> float:
-        """High for a few worthy interests that say different things."""
-        gain = sum(each.worth - _BREAK_EVEN for each in chosen)
+        """High for a few worthy interests that say different things, and that hold the main one."""
+        gain = sum(each.worth - _BREAK_EVEN if each.gain is None else each.gain for each in chosen)
+        gain += log(max(_LEAST_CHANCE, 1 - prod(1 - each.central for each in chosen)))
         overlap = sum(
             _COST_OF_ALIKE * max(0, _cosine(one, other) - _ALIKE)
             + _COST_OF_THE_SAME_POSTS * jaccard(set(one.posts), set(other.posts))

@@ -33,7 +33,8 @@ class BioSettings(Settings):
     post_tokens: PositiveInt | None = 40  # None keeps each post whole.
 
     plan: bool = True  # Choose the interests first, and have the backbone word them in place of reading the posts.
-    planner_epochs: PositiveInt = 20
+    rating: bool = True  # The planner compares the candidates, and tells a main subject from a side one.
+    planner_epochs: PositiveInt = 12
 
     topic_count: int = Field(default=100, ge=2)
     topic_hidden_size: PositiveInt = 200
@@ -43,7 +44,7 @@ class BioSettings(Settings):
     topic_learning_rate: PositiveFloat = 1e-4  # In joint training.
     topic_loss_weight: float = Field(default=0.01, ge=0, lt=1)  # Eq. 10's alpha.
     joint: bool = True
-    prompt_length: NonNegativeInt = 7
+    prompt_length: NonNegativeInt = 0
 
     guidance: Guidance = "lift"
     guide_words: NonNegativeInt = 30
@@ -55,4 +56,5 @@ class BioSettings(Settings):
 
     @property
     def uses_topics(self) -> bool:
-        return bool(self.prompt_length or self.guide_words)
+        """With a plan, guidance is to the plan's words."""
+        return bool(self.prompt_length or (self.guide_words and not self.plan))

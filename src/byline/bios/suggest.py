@@ -100,7 +100,7 @@ class BioWriter:
 
         assert reader.embed is not None
         matcher = Matcher(self._catalogue, reader.embed, partial(run, "entries"), runtime.tokens.is_word)
-        outline = outline_of(account, matcher, partial(run, "planner"), wishes)
+        outline = outline_of(account, matcher, partial(run, "planner"), wishes, rating=self.settings.rating)
         outline.check_enough(wishes)
         return account, outline
 

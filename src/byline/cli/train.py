@@ -21,6 +21,9 @@ def train(
     corpus: Corpus,
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
     profiles: Profiles = None,
+    ratings: Annotated[
+        Path | None, typer.Option(help="For bios, optional: a table of author, subject and rating.")
+    ] = None,
     preset: Preset = "default",
     backbone: Annotated[str | None, typer.Option(help="A BART-family model, by hub name or folder.")] = None,
     minutes: Annotated[float | None, typer.Option(help="Finish after about this much training.")] = None,
@@ -39,6 +42,7 @@ def train(
         corpus,
         output,
         profiles=profiles,
+        ratings=ratings,
         preset=preset,
         without=between_commas(without),
         minutes=minutes,

@@ -1,8 +1,9 @@
 """Running systems on the same rows of one split. What they train and write is kept, so that a run can resume."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple, get_args
@@ -32,6 +33,10 @@ class System(NamedTuple):
     identity: object  # All else that decides what it writes for a dataset's rows.
     open: Callable[[], Write]  # Loads or trains it.
     seen: SeenRows | None = None
+
+
+def from_cases(texts: Callable[[Sequence[Case]], Iterable[str]]) -> Write:
+    return lambda examples: [Output(text=text) for text in texts(list(map(Case.of, examples)))]
 
 
 @dataclass
@@ -79,7 +84,8 @@ class Bench:
         return rows
 
     def _outputs(self, system: System, rows: dict[int, Any]) -> list[Output]:
-        path = self.place("outputs", self.dataset.fingerprint, self.split, system.identity).with_suffix(".json")
+        identity = (version("byline"), self.dataset.fingerprint, self.split, system.identity)
+        path = self.place("outputs", *identity).with_suffix(".json")
         kept = _KEPT.validate_json(path.read_bytes()) if path.exists() else {}
         if missing := [place for place in rows if place not in kept]:
             log.info("Running %s on %s.", system.name, counted(len(missing), "row"))

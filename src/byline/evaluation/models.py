@@ -14,7 +14,7 @@ from byline.evaluation.results import Output
 from byline.headlines.settings import HeadlineSettings
 from byline.headlines.suggest import HeadlineWriter
 from byline.model.folder import ModelFolder
-from byline.model.settings import Precision
+from byline.model.settings import Precision, Settings
 from byline.suggestions.suggestion import Suggestion
 from byline.training.corpus import BioExample
 from byline.training.dataset import Dataset, under
@@ -41,9 +41,9 @@ def given_model(bench: Bench, label: str, given: ModelFolder | None, *, checked:
     if folder.manifest.job != job:
         raise BylineError(f"{label} is not a {job} model. Give one that `byline train {job}` wrote.")
     if (rows := folder.rows()) is None:
-        if bench.split != "test":
+        if bench.split != "test" or bench.dataset.settings.test_share > Settings().test_share:
             raise BylineError(
-                f"{label} has no record of its training rows. Score it on the test split, or train it again."
+                f"{label} has no record of its training rows. Score it on the default test split, or train it again."
             )
         log.warning("%s has no record of its training rows. Only a corpus's own test split is safe for it.", label)
     return System(

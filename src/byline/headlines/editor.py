@@ -21,7 +21,6 @@ _GAIN_OF_A_BUZZWORD = 0.3
 # Popularity runs from -1 to 1, so it can never make up for a word that the draft lacks.
 _WEIGHT_OF_POPULARITY = 0.15
 _COST_OF_A_BROKEN_HABIT = 5.0
-_COST_OF_A_MISSED_FOCUS = 10.0
 _USES_OF_A_HABIT = 2
 _HEADLINES_KEPT = 20_000
 
@@ -72,7 +71,7 @@ def headline_editor(
             + _GAIN_OF_A_BUZZWORD * bool(buzzwords(text))
             - _COST_OF_A_NEW_WORD * len(source.lacks(text))
             - _COST_OF_A_BROKEN_HABIT * breaks_a_habit
-            - _COST_OF_A_MISSED_FOCUS * len(wishes.missed(text))
+            - wishes.cost(text)
         )
 
     def evidence(text: str) -> dict[str, list[str]]:

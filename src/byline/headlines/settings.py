@@ -25,7 +25,7 @@ class HeadlineSettings(Settings):
     whole_draft: bool = True  # A long draft is condensed. Otherwise it is cut.
 
     trends: bool = True  # Buzzwords are found, and a headline that has one is preferred.
-    trend_extractor: bool = True  # The network reads them too.
+    trend_extractor: bool = False  # The network reads them too.
     trend_tokens: int = Field(default=48, ge=8)
     buzzword_count: PositiveInt = 24
     step_days: PositiveInt = 7
@@ -33,7 +33,7 @@ class HeadlineSettings(Settings):
     tf_min: PositiveInt = 2
     tf_max: float = Field(default=0.2, gt=0, le=1)  # As a share of the earlier headlines.
 
-    pretraining_epochs: NonNegativeInt = 1
+    pretraining_epochs: NonNegativeInt = 0
     # How often training hides each input, so that the model also writes well without it.
     style_dropout: float = Field(default=0.15, ge=0, lt=1)
     trend_dropout: float = Field(default=0.5, ge=0, lt=1)

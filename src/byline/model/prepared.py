@@ -24,7 +24,7 @@ MOST_ENTRIES = 8
 _RECORD = "prepared.json"
 _PACKAGE = Path(__file__).parent.parent
 # An entry is tied to the code that made it, since a checkout changes between version numbers.
-_CODE = ("model/*.py", "*/*network.py", "bios/planner.py", "bios/topics.py")
+_CODE = ("model/*.py", "*/*network.py", "bios/*planner.py", "bios/topics.py")
 
 
 def prepared_folder(identity: str, load: Callable[[], "Network"]) -> Path:

@@ -35,8 +35,10 @@ def serialise(model: nn.Module, *, halved: bool) -> bytes:
     )
 
 
-def restore(model: nn.Module, folder: ModelFolder) -> None:
-    tensors, values = learned(model), load_file(folder.weights())
+def restore(model: nn.Module, folder: ModelFolder, unused: tuple[str, ...] = ()) -> None:
+    """Stored weights whose names start with one of `unused` are passed over."""
+    tensors = learned(model)
+    values = {name: value for name, value in load_file(folder.weights()).items() if not name.startswith(unused)}
     if {name: value.shape for name, value in values.items()} != {name: value.shape for name, value in tensors.items()}:
         raise BylineError(
             f"The weights in {folder.path} do not fit its settings and its backbone, {folder.backbone}. "

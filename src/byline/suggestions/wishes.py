@@ -12,6 +12,7 @@ from byline.text.cleaning import ADDRESS, clean
 from byline.text.words import HAN, stem, stems, words
 
 MOST_FOCUS, MOST_AVOID, MOST_CHARACTERS = 4, 100, 60
+_COST_OF_A_MISSED_FOCUS = 10.0
 
 # Words or interests: a list, or one string with commas between them.
 Subjects = str | Iterable[str] | None
@@ -35,6 +36,10 @@ class Wishes:
     def most_uses_of_a_word(self) -> int:
         """A text may repeat a word as often as the focus does."""
         return max(Counter(stems(", ".join(self.focus))).values(), default=1)
+
+    def cost(self, text: str) -> float:
+        """What `text` loses in the ranking, for the focus that it misses."""
+        return _COST_OF_A_MISSED_FOCUS * len(self.missed(text))
 
     def missed(self, text: str) -> list[str]:
         return [subject for subject in self.focus if not mentions(text, subject)]

@@ -8,6 +8,7 @@ from functools import lru_cache
 import regex
 from Stemmer import Stemmer
 
+from byline.text.cleaning import plain_letters
 from byline.text.stopwords import STOP_WORDS
 
 HAN = regex.compile(r"\p{Han}")
@@ -36,7 +37,7 @@ _SCRIPTS = {
 def words(text: str) -> list[str]:
     """The words of `text` in order, in lower case. Styled letters are folded to plain ones."""
     found: list[str] = []
-    for run in _WORD.findall(unicodedata.normalize("NFKC", text).replace("’", "'").lower()):
+    for run in _WORD.findall(plain_letters(text).replace("’", "'").lower()):
         if run.isascii() or not UNSPACED.search(run):
             found.append(run)
         else:

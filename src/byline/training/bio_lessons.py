@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 import regex
@@ -11,7 +12,8 @@ from byline.bios.accounts import Account, AccountReader
 from byline.bios.candidates import Candidate, Matcher
 from byline.bios.catalogue import Catalogue, Entry, shipped_entries
 from byline.bios.network import BioModel
-from byline.bios.outlining import candidates_of
+from byline.bios.outlining import candidates_of, stacked
+from byline.bios.ratings import RATINGS
 from byline.bios.sentences import SentenceEncoder
 from byline.bios.settings import BioSettings
 from byline.bios.wording import Interest, Plan, Voice, named_in, plan_behind, voice_of
@@ -43,7 +45,9 @@ class Lessons:
         self._accounts: dict[str, Account] = {}
         self._candidates: dict[str, list[Candidate]] = {}
         self._worths: dict[str, list[float]] = {}
-        self._matcher = None
+        self._ratings: dict[str, list[list[bool]]] = {}
+        self._inputs: dict[str, list[Any]] = {}
+        self._rating, self._matcher = model.settings.rating, None
         if model.entries and self._reader.embed:
             vectors = model.entries.vectors.detach().cpu().numpy()
             is_word = model.backbone.tokens.is_word
@@ -60,9 +64,35 @@ class Lessons:
         if example.author not in self._worths:
             interests = self._interests(example)
             named = [named_in(bio, interests) for bio in example.bios]
-            shares = (fmean(place in own for own in named) for place in range(len(interests)))
+            shares = (fmean([place in own for own in named] or [0]) for place in range(len(interests)))
             self._worths[example.author] = [share and (1 + share) / 2 for share in shares]
         return self._worths[example.author]
+
+    def inputs(self, example: BioExample) -> list[Any]:
+        """The planner's, for an account that has candidates."""
+        if example.author not in self._inputs:
+            self._inputs[example.author] = stacked(
+                self.candidates(example), self._account(example), rating=self._rating
+            )
+        return self._inputs[example.author]
+
+    def ratings(self, example: BioExample) -> list[list[bool]]:
+        """For each candidate, which ratings it may have. With none given, the bios tell: the main one is first."""
+        if example.author not in self._ratings:
+            named = [named_in(bio, self._interests(example)) for bio in example.bios]
+
+            def possible(place: int, candidate: Candidate) -> tuple[str, ...]:
+                if given := example.ratings.get(candidate.name.casefold()):
+                    return (given,)
+                if not example.ratings and any(place in own for own in named):
+                    return ("main",) if any(own[:1] == [place] for own in named) else ("side",)
+                if candidate.entry < 0:
+                    return ("passing",)
+                return ("main", "side") if any(place in own for own in named) else ("passing", "absent")
+
+            found = (possible(*pair) for pair in enumerate(self.candidates(example)))
+            self._ratings[example.author] = [[rating in own for rating in RATINGS] for own in found]
+        return self._ratings[example.author]
 
     def wordings(self, example: BioExample) -> list[tuple[Account, list[str]]]:
         """Inputs with their targets. Without plans, an account's bios share one pass of the encoder."""

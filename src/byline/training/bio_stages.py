@@ -6,7 +6,6 @@ from math import ceil
 from random import Random
 from statistics import median
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
@@ -15,8 +14,8 @@ from torch.optim.swa_utils import update_bn
 
 from byline.bios.catalogue import Entry
 from byline.bios.network import BioModel
-from byline.bios.outlining import stacked
 from byline.bios.planner import Planner
+from byline.bios.rating_planner import RatingPlanner
 from byline.bios.settings import BioSettings
 from byline.bios.topics import TopicModel
 from byline.bios.vocabulary import build_vocabulary
@@ -65,11 +64,11 @@ def train_bios(
     if model.topics and model.settings.topic_epochs:
         trainer.run(topic_stage(model.topics, model.settings, train))
         check_topics(model.topics, train)
-    train, validation = ([example for example in own if example.bios] for own in (train, validation))
     if model.planner:
-        trainer.run(planner_stage(model.planner, model.settings, lessons, train, validation))
-        calibrate(model.planner, lessons, train[:_ACCOUNTS_TO_CALIBRATE])
-    trainer.run(joint_stage(model, lessons, train, validation))
+        taught = [[each for each in own if each.bios or each.ratings] for own in (train, validation)]
+        trainer.run(planner_stage(model.planner, model.settings, lessons, *taught))
+        calibrate(model.planner, lessons, taught[0][:_ACCOUNTS_TO_CALIBRATE])
+    trainer.run(joint_stage(model, lessons, *([each for each in own if each.bios] for own in (train, validation))))
 
 
 def topic_stage(topics: TopicModel, settings: BioSettings, examples: Sequence[BioExample]) -> Stage[BioExample]:
@@ -108,21 +107,25 @@ def check_topics(topics: TopicModel, examples: Sequence[BioExample]) -> None:
 
 
 def planner_stage(
-    planner: Planner,
+    planner: Planner | RatingPlanner,
     settings: BioSettings,
     lessons: Lessons,
     train: Sequence[BioExample],
     validation: Sequence[BioExample],
 ) -> Stage[BioExample]:
     def loss(batch: Sequence[BioExample], _: Random | None = None) -> Tensor:
-        found = [each for example in batch for each in lessons.candidates(example)]
-        if len(found) < 2:
+        batch = [example for example in batch if lessons.candidates(example)]
+        if sum(len(lessons.candidates(example)) for example in batch) < 2:
             # Too few to standardise. The update then changes nothing.
-            return 0 * next(planner.parameters()).sum()
-        worths = np.array([worth for example in batch for worth in lessons.worths(example)], np.float32)
-        device = next(planner.parameters()).device
-        *inputs, labels = (torch.from_numpy(each).to(device) for each in (*stacked(found), worths))
-        return binary_cross_entropy_with_logits(planner(*inputs)[0], labels)
+            return 0 * planner.prior.sum()
+        judged = _judged(planner, lessons, batch)
+        worths = judged.new_tensor([worth for example in batch for worth in lessons.worths(example)])
+        has_bios = judged.new_tensor([bool(example.bios) for example in batch for _ in lessons.candidates(example)])
+        naming = binary_cross_entropy_with_logits(judged[:, 0], worths, has_bios)
+        if not settings.rating:
+            return naming
+        possible = torch.tensor([own for example in batch for own in lessons.ratings(example)], device=judged.device)
+        return naming - judged[:, 1:].log_softmax(-1).masked_fill(~possible, -torch.inf).logsumexp(-1).mean()
 
     sizes = {"batch_size": _PLANNER_BATCH, "micro_batch_size": _PLANNER_BATCH}
     return Stage(
@@ -139,17 +142,21 @@ def planner_stage(
 
 
 @torch.no_grad()
-def calibrate(planner: Planner, lessons: Lessons, examples: Sequence[BioExample]) -> None:
+def calibrate(planner: Planner | RatingPlanner, lessons: Lessons, examples: Sequence[BioExample]) -> None:
     """Raise all odds until a typical account has one clear interest.
 
     Real bios seldom name what the posts show, and a planner that learned their odds would refuse everyone.
     """
-    inputs = (stacked(found) for example in examples if (found := lessons.candidates(example)))
-    best = [
-        float(planner(*(torch.from_numpy(each).to(planner.prior.device) for each in own))[0].max()) for own in inputs
-    ]
+    judged = (_judged(planner, lessons, [example]) for example in examples if lessons.candidates(example))
+    odds = (own[:, 1:3].logsumexp(1) - own[:, 3:].logsumexp(1) if own.shape[1] > 1 else own for own in judged)
+    best = [float(own.max()) for own in odds]
     # In whole steps, so that a resumed run does not add a rounding error.
-    planner.prior.add_(max(0, ceil(_CLEAR_LOG_ODDS - median(best or [_CLEAR_LOG_ODDS]))))
+    planner.raise_odds(max(0, ceil(_CLEAR_LOG_ODDS - median(best or [_CLEAR_LOG_ODDS]))))
+
+
+def _judged(planner: Planner | RatingPlanner, lessons: Lessons, examples: Sequence[BioExample]) -> Tensor:
+    device = planner.prior.device
+    return planner.judged([[torch.from_numpy(each).to(device) for each in lessons.inputs(own)] for own in examples])
 
 
 def joint_stage(

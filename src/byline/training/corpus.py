@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 from random import Random
+from types import MappingProxyType
 from typing import NamedTuple, get_args
 
 from byline.bios.history import History
@@ -26,7 +27,8 @@ _HEADLINES_AS_SUPPORT = 3
 class BioExample(NamedTuple):
     author: str
     history: History
-    bios: list[str]  # With none, the account trains only the topic model.
+    bios: list[str]  # With none, the account trains only the topic model and, if it is rated, the planner.
+    ratings: Mapping[str, str] = MappingProxyType({})  # By subject, in lower case.
 
 
 class HeadlineExample(NamedTuple):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from byline.bios.ratings import read_ratings
 from byline.bios.settings import BioSettings
 from byline.errors import BylineError
 from byline.headlines.settings import HeadlineSettings
@@ -64,6 +65,16 @@ class Dataset:
             assert isinstance(settings, HeadlineSettings)
             examples = headline_examples(corpora, settings, funnel)
         return cls(job, settings, [path.name for path in paths], examples, funnel, digest_of(*posts, bios))
+
+    def rated(self, path: Location) -> Self:
+        if not (isinstance(self.settings, BioSettings) and self.settings.plan and self.settings.rating):
+            raise BylineError("--ratings is for a bio model with plans and rating. Leave it out.")
+        ratings = read_ratings(Path(path).expanduser())
+        if not any(account.author in ratings for account in self.examples["train"]):
+            raise BylineError(f"{path} rates no training account. Check that it names its authors as the posts do.")
+        return self.viewed(
+            digest_of(ratings), lambda account: account._replace(ratings=ratings.get(account.author, {}))
+        )
 
     @property
     def fingerprint(self) -> str:

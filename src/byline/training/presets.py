@@ -85,6 +85,7 @@ PRESETS: dict[Job, dict[str, dict[str, Any]]] = {
 PARTS: dict[Job, dict[str, dict[str, Any]]] = {
     "bio": {
         "plan": {"plan": False},
+        "rating": {"rating": False},
         "selection": {"selection": False},
         "prompt": {"prompt_length": 0},
         "guidance": {"guide_words": 0},

@@ -23,6 +23,7 @@ def train(
     output: "Location",
     *,
     profiles: "Location | None" = None,
+    ratings: "Location | None" = None,
     preset: str = "default",
     without: Iterable[str] = (),
     minutes: float | None = None,
@@ -33,8 +34,9 @@ def train(
 ) -> Path:
     """Train a model on one or more tables of posts, and return its folder.
 
-    Bios also need `profiles`, a table of `author` and `bio`. `without` names parts to switch off, and any other
-    keyword changes the setting of that name, such as `backbone` or `seed`. A run that was interrupted continues from
+    Bios also need `profiles`, a table of `author` and `bio`, and may have `ratings`, a table of `author`, `subject`
+    and `rating`. `without` names parts to switch off, and any other keyword
+    changes the setting of that name, such as `backbone` or `seed`. A run that was interrupted continues from
     `<output>.checkpoint`, and `minutes` counts the time that it had already used.
     `dates` and `columns` settle an ambiguous corpus, as in `read`.
     """
@@ -47,6 +49,8 @@ def train(
 
     dataset = Dataset.read(job, corpus, profiles, settings, Hints(dates, columns or {}))
     dataset.check_has("train")
+    if ratings is not None:
+        dataset = dataset.rated(ratings)
     log.info("The corpus: %s.", dataset.funnel)
     # Imported only now, so that the mistakes above are reported at once.
     from byline.training.fitting import fit

@@ -9,8 +9,8 @@ import regex
 
 from byline.bios.sentences import SentenceEncoder
 from byline.bios.settings import BioSettings
-from byline.evaluation.bench import Bench, System, Write
-from byline.evaluation.results import Case, Output
+from byline.evaluation.bench import Bench, System, Write, from_cases
+from byline.evaluation.results import Case
 from byline.posts import evenly_spread
 from byline.text.words import UNSPACED, stems
 from byline.training.dataset import languages_of, targets_of
@@ -30,7 +30,7 @@ def lead(bench: Bench, name: str, _: None) -> System:
             return first_words(case.units[-1], _MOST_WORDS)
         return first_words(" ".join(case.units), _WORDS_OF_A_LEAD)
 
-    return System(name, "lead", lambda: lambda examples: [Output(text=text(Case.of(each))) for each in examples])
+    return System(name, "lead", lambda: from_cases(lambda cases: map(text, cases)))
 
 
 def textrank(_bench: Bench, name: str, _: None) -> System:
@@ -61,7 +61,7 @@ def oracle(bench: Bench, name: str, encoder: str) -> System:
 
 
 def picking(pick: Callable[[Case], str]) -> Write:
-    return lambda examples: [Output(text=first_words(pick(Case.of(each)), _MOST_WORDS)) for each in examples]
+    return from_cases(lambda cases: [first_words(pick(case), _MOST_WORDS) for case in cases])
 
 
 def first_words(text: str, count: int) -> str:

@@ -12,7 +12,7 @@ from byline.errors import BylineError
 from byline.evaluation.baselines.bertext import UnitScorer, by_rouge
 from byline.evaluation.baselines.seq2seq import Inputs, Seq2Seq
 from byline.evaluation.baselines.tuning import reading_order
-from byline.evaluation.bench import Bench, System, Write
+from byline.evaluation.bench import Bench, System, Write, from_cases
 from byline.evaluation.models import trained_rows
 from byline.evaluation.results import Case
 
@@ -80,6 +80,6 @@ def gsum(bench: Bench, name: str, backbone: str) -> System:
         model = Seq2Seq(backbone, settings)
         add_guidance(model.model)
         model.tune(bench, identity, guided_inputs(model, bench, oracle))
-        return model.writer(guided_inputs(model, bench, UnitScorer(bench, scorer).ranked))
+        return from_cases(model.writer(guided_inputs(model, bench, UnitScorer(bench, scorer).ranked)))
 
     return System(name, identity, open_model, trained_rows(bench))

@@ -1,9 +1,9 @@
 """What a user would try first: an instruction-tuned model, prompted and not trained."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from byline.evaluation.baselines.seq2seq import Seq2Seq
-from byline.evaluation.bench import Bench, System, Write
+from byline.evaluation.bench import Bench, System, from_cases
 from byline.evaluation.results import Case
 from byline.model.settings import Settings
 from byline.model.tensors import best_device
@@ -34,11 +34,15 @@ def with_history(bench: Bench, name: str, backbone: str) -> System:
     return _prompted(bench, name, backbone, styled_headline_prompt)
 
 
-def prompted_writer(backbone: str, settings: Settings, prompt: Callable[[Case], str]) -> Write:
+def prompted_writer(
+    backbone: str, settings: Settings, prompt: Callable[[Case], str]
+) -> Callable[[Sequence[Case]], list[str]]:
     model = Seq2Seq(backbone, settings)
     model.model.to(best_device())
     return model.writer(lambda cases: model.tokens(list(map(prompt, cases)), _MOST_TOKENS))
 
 
 def _prompted(bench: Bench, name: str, backbone: str, prompt: Callable[[Case], str]) -> System:
-    return System(name, (prompt.__name__, backbone), lambda: prompted_writer(backbone, bench.dataset.settings, prompt))
+    return System(
+        name, (prompt.__name__, backbone), lambda: from_cases(prompted_writer(backbone, bench.dataset.settings, prompt))
+    )

@@ -8,9 +8,9 @@ from torch import Tensor
 from transformers import AutoModelForSeq2SeqLM
 
 from byline.evaluation.baselines.tuning import add_adapters, pretrained, reading_order, source_limit, tune
-from byline.evaluation.bench import Bench, System, Write
+from byline.evaluation.bench import Bench, System, Write, from_cases
 from byline.evaluation.models import trained_rows
-from byline.evaluation.results import Case, Output
+from byline.evaluation.results import Case
 from byline.model.frozen import fastest_type
 from byline.model.hub import load_tokenizer
 from byline.model.settings import Settings
@@ -48,7 +48,7 @@ class Seq2Seq:
         add_adapters(self.model, self.settings)
         tune(self.model, bench, identity, loss)
 
-    def writer(self, inputs: Inputs) -> Write:
+    def writer(self, inputs: Inputs) -> Callable[[Sequence[Case]], list[str]]:
         settings, device = self.settings, self.model.device
         if fastest_type(device) == torch.bfloat16:
             self.model.bfloat16()
@@ -56,12 +56,12 @@ class Seq2Seq:
         lengths = {"max_length": settings.target_tokens + 1, "min_length": 0, "length_penalty": 1.0}
 
         @torch.no_grad()
-        def write(examples: Sequence[Any]) -> list[Output]:
+        def write(every: Sequence[Case]) -> list[str]:
             texts = []
-            for cases in chunks(list(map(Case.of, examples)), settings.micro_batch_size):
+            for cases in chunks(every, settings.micro_batch_size):
                 ids = self.model.generate(**inputs(cases), num_beams=settings.beams, no_repeat_ngram_size=3, **lengths)
                 texts += self.tokenizer.batch_decode(ids, skip_special_tokens=True)
-            return [Output(text=text.strip()) for text in texts]
+            return [text.strip() for text in texts]
 
         return write
 
@@ -72,6 +72,6 @@ def tuned(bench: Bench, name: str, backbone: str) -> System:
     def open_model() -> Write:
         model = Seq2Seq(backbone, bench.dataset.settings)
         model.tune(bench, identity, lambda cases: model.sources(cases, bench))
-        return model.writer(lambda cases: model.sources(cases, bench))
+        return from_cases(model.writer(lambda cases: model.sources(cases, bench)))
 
     return System(name, identity, open_model, trained_rows(bench))
