@@ -14,7 +14,7 @@ from byline.model.settings import Job
 from byline.training.corpus import BioExample, HeadlineExample, headline_examples
 
 # With no plan, so that both loops read whole inputs.
-SETTINGS = {"bio": BioSettings(plan=False, prompt_length=7), "headline": HeadlineSettings(trend_extractor=True)}
+SETTINGS = {"bio": BioSettings(plan=False), "headline": HeadlineSettings(trend_extractor=True)}
 _UPDATES = 8
 
 

@@ -47,7 +47,7 @@ def bio(size: Size, guidance: Guidance, *, literal: bool = False) -> Work:
 
     def work(seed: int) -> list[str]:
         (posts,) = drafts(size, seed)
-        source = runtime.tokens.frame(runtime.tokens.encode(posts), size.tokens_in - writer.settings.prompt_length)
+        source = runtime.tokens.frame(runtime.tokens.encode(posts), size.tokens_in - writer.settings.prompt_vectors)
         encoded, words = writer.encode(Account(History([posts], Counter(posts.split())), source), guidance)
         assert bool(words) == (guidance != "none")
         return _write(runtime, [encoded], writer.settings, size, decoder)

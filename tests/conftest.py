@@ -56,7 +56,6 @@ def bio_options(backbones, corpora):
         "backbone": backbones["bart"],
         "sentence_encoder": backbones["sentences"],
         "plan": False,
-        "prompt_length": 7,
         "redundancy_threshold": 0.999,
         "topic_count": 6,
         "topic_hidden_size": 32,

@@ -127,7 +127,7 @@ def test_a_planning_folder_of_format_3_writes_as_it_did(tmp_path, corpora, bio_o
     def as_format_3(stored):
         stored["format_version"] = 3
         stored["sha256"]["weights.safetensors"] = hashlib.sha256(weights).hexdigest()
-        del stored["settings"]["rating"], stored["sha256"]["rows.safetensors"]
+        del stored["settings"]["rating"], stored["settings"]["prompt_with_plan"], stored["sha256"]["rows.safetensors"]
 
     edit_manifest(old, as_format_3)
     posts = [tiny.post_about("chess", Random(seed)) for seed in range(12)]

@@ -58,3 +58,10 @@ def test_headlines_that_differ_by_a_word_are_one_suggestion():
         ["Thin the plums after the drop", "Thin the plums after the June drop", "Thin my plums after a drop"]
     )
     assert len(found) == 1
+
+
+def test_a_made_up_possessive_costs_and_a_made_up_ing_form_is_refused():
+    draft = Draft("I measure the gut of a rabbit, and my friend's dog went rockpooling.")
+    assert [draft.signs(text).new_possessives for text in ("A rabbit's gut", "My friend's dog")] == [1, 0]
+    found = [draft.is_misspelt_in(word, lambda _: False) for word in ("Measureing", "Measuring", "Rockpooling")]
+    assert found == [True, False, False]

@@ -62,7 +62,7 @@ def test_a_very_long_history_keeps_the_shares_of_its_words():
 
 
 def test_the_encoder_reads_posts_in_time_order_and_the_prompt_counts_towards_its_positions(backbones):
-    settings = BioSettings(backbone=backbones["bart"], selection=False, source_tokens=16)
+    settings = BioSettings(backbone=backbones["bart"], plan=False, selection=False, source_tokens=16)
     model = BioModel(settings, ["hive", "sail"]).eval()
     texts = {"2026-01-03": "flour oven crust", "2026-01-01": "hive honey queen", "2026-01-02": "sail mast tide"}
     account = AccountReader(settings, model.backbone.tokens, "int8")(

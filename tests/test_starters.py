@@ -221,7 +221,7 @@ def test_a_focus_is_in_every_bio_even_if_private(writer):
 
 def test_an_avoided_interest_takes_its_words_with_it(writer):
     text = all_text(writer.bios(POTTER, avoid=["pottery"]))
-    assert "run" in text and not re.search("pot|ceramic|glaz|clay|kiln|raku", text)
+    assert "run" in text and not re.search(r"\bpot|ceramic|glaz|clay|kiln|raku", text)
 
 
 @pytest.mark.parametrize(

@@ -113,6 +113,7 @@ def test_joint_training_moves_the_topic_model_only_when_on(tmp_path, corpora, bi
 @pytest.mark.parametrize(("job", "stop_at"), [("bio", 4), ("bio", 23), ("bio", 38), ("headline", 5), ("headline", 35)])
 def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch, corpora, bio_options, job, stop_at):
     corpus, options = corpora["accounts"], bio_options | {"topic_epochs": 20, "plan": True, "planner_epochs": 2}
+    options |= {"prompt_with_plan": True} if job == "bio" else {}
     if job == "headline":
         corpus, options = (
             corpora["articles"],
@@ -187,7 +188,7 @@ def test_the_paper_presets_have_the_papers_settings():
     [
         ("bio", "paper", [], {"backbone", "topics", "prompt"}),
         ("bio", "default", ["rating"], {"backbone", "planner", "entries"}),
-        ("bio", "default", ["plan"], {"backbone", "topics"}),
+        ("bio", "default", ["plan"], {"backbone", "topics", "prompt"}),
         ("bio", "default", list(PARTS["bio"]), {"backbone"}),
         ("headline", "paper", [], {"backbone", "style", "trend"}),
         ("headline", "paper", ["style"], {"backbone", "trend"}),
@@ -245,7 +246,7 @@ def test_ratings_teach_the_planner_what_the_bios_do_not(tmp_path, corpora, bio_o
     ratings = tmp_path / "ratings.csv"
     rows = (f"user{number},{row}" for number in range(80) for row in ("Chess,Absent", "coffee,main"))
     ratings.write_text("\n".join(["author,subject,rating", *rows]))
-    options = bio_options | {"plan": True, "prompt_length": 0, "epochs": 1}
+    options = bio_options | {"plan": True, "epochs": 1}
     folder = byline.train("bio", corpora["accounts"], tmp_path / "model", ratings=ratings, **options)
     posts = [tiny.post_about("chess", Random(seed)) + " coffee" * (seed % 2) for seed in range(12)]
     (best,) = byline.Writer(folder, precision="float32").bios(posts, n=1)

@@ -39,11 +39,7 @@ def baselines(study: Study) -> None:
 def parts(study: Study) -> None:
     """Whether the extractors add anything to Byline's other parts."""
     lean = {"style": False, "trend_extractor": False, "pretraining_epochs": 0}
-    systems = [
-        byline(study, "No extractor", **lean),
-        byline(study, "The style extractor", **lean | {"style": True}),
-        byline(study, "Both, pre-trained", **EXTRACTORS),
-    ]
+    systems = [byline(study, "No extractor", **lean), byline(study, "Both, pre-trained", **EXTRACTORS)]
     study.compare("parts", "Byline's parts.", systems, systems[0].name)
 
 

@@ -59,8 +59,12 @@ def baselines(study: Study) -> None:
 def parts(study: Study) -> None:
     """Whether the topic prompt and guidance add anything to Byline's plans."""
     systems = [
-        trained_model(study.bench, name, {"prompt_length": length}, guidance=guidance, checked=True)
-        for name, length, guidance in (("Plans", 0, "none"), ("Plans+lift", 0, "lift"), ("Plans+E+lift", 7, "lift"))
+        trained_model(study.bench, name, {"prompt_with_plan": prompt}, guidance=guidance, checked=True)
+        for name, prompt, guidance in (
+            ("Plans", False, "none"),
+            ("Plans+lift", False, "lift"),
+            ("Plans+E+lift", True, "lift"),
+        )
     ]
     study.compare("parts", "Byline's parts.", systems, "Plans")
 

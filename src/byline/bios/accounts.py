@@ -27,7 +27,7 @@ class Account(NamedTuple):
 class AccountReader:
     def __init__(self, settings: BioSettings, tokens: Tokens, precision: Precision) -> None:
         self._settings, self._tokens = settings, tokens
-        self._positions = tokens.source_limit(settings) - settings.prompt_length
+        self._positions = tokens.source_limit(settings) - settings.prompt_vectors
         embeds = settings.selection or settings.plan
         self.embed = SentenceEncoder(settings.sentence_encoder, precision, settings.sentence_tokens) if embeds else None
 

@@ -27,13 +27,15 @@ class BioModel(nn.Module):
         self.settings = settings
         self.backbone = Backbone(settings)
         tokens = self.backbone.tokens
-        if tokens.room(tokens.source_limit(settings) - settings.prompt_length) < 1:
+        if tokens.room(tokens.source_limit(settings) - settings.prompt_vectors) < 1:
             raise BylineError("The topic prompt leaves no room for posts. Lower prompt_length, or raise source_tokens.")
         self.topics = (
             TopicModel(vocabulary, settings.topic_count, settings.topic_hidden_size) if settings.uses_topics else None
         )
         self.prompt = (
-            TopicPrompt(settings.topic_count, settings.prompt_length, tokens.width) if settings.prompt_length else None
+            TopicPrompt(settings.topic_count, settings.prompt_vectors, tokens.width)
+            if settings.prompt_vectors
+            else None
         )
         self.entries = None if entry_vectors is None else EntryVectors(entry_vectors)
         kind = RatingPlanner if settings.rating else Planner

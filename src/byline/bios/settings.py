@@ -44,7 +44,8 @@ class BioSettings(Settings):
     topic_learning_rate: PositiveFloat = 1e-4  # In joint training.
     topic_loss_weight: float = Field(default=0.01, ge=0, lt=1)  # Eq. 10's alpha.
     joint: bool = True
-    prompt_length: NonNegativeInt = 0
+    prompt_length: NonNegativeInt = 7
+    prompt_with_plan: bool = False  # A plan already says what the bio is about.
 
     guidance: Guidance = "lift"
     guide_words: NonNegativeInt = 30
@@ -55,6 +56,10 @@ class BioSettings(Settings):
     guidance_iterations: PositiveInt = 1
 
     @property
+    def prompt_vectors(self) -> int:
+        return self.prompt_length if self.prompt_with_plan or not self.plan else 0
+
+    @property
     def uses_topics(self) -> bool:
         """With a plan, guidance is to the plan's words."""
-        return bool(self.prompt_length or (self.guide_words and not self.plan))
+        return bool(self.prompt_vectors or (self.guide_words and not self.plan))

@@ -58,7 +58,7 @@ def headline_editor(
         )
 
     def refuses(text: str) -> bool:
-        return _words(own.unnamed(text)) in used
+        return _words(own.unnamed(text)) in used or bool(draft and draft.is_misspelt_in(text, is_word))
 
     def buzzwords(text: str) -> list[str]:
         said = set(stems(text))

@@ -1,6 +1,7 @@
 """Signs that a headline says what its draft does. True words can still be joined into a false statement."""
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import pairwise
 from math import log1p
 from typing import NamedTuple
@@ -24,6 +25,7 @@ class Signs(NamedTuple):
     sentences: float  # The logarithm of how many of the draft's it takes to supply its words.
     new_relations: float
     new_counts: float  # Numbers that count something else in the draft.
+    new_possessives: float  # As in "a rabbit's gut", where the draft only has both words.
     changed_negation: float
     length: float
     shortness: float
@@ -37,6 +39,7 @@ _WEIGHTS = Signs(
     sentences=-0.47,
     new_relations=-0.35,
     new_counts=-1.0,
+    new_possessives=-1.0,
     changed_negation=-0.4,
     length=-0.08,
     shortness=-0.2,
@@ -48,6 +51,7 @@ class Draft:
 
     def __init__(self, text: str) -> None:
         self._sentences = [words(sentence) for sentence in sentences(text)]
+        self._words = {word for sentence in self._sentences for word in sentence}
         self._places: dict[str, dict[int, list[int]]] = {}
         self._pairs: set[tuple[str, str]] = set()
         for number, sentence in enumerate(self._sentences):
@@ -58,6 +62,17 @@ class Draft:
 
     def faithfulness(self, headline: str) -> float:
         return sum(weight * sign for weight, sign in zip(_WEIGHTS, self.signs(headline), strict=True))
+
+    def is_misspelt_in(self, headline: str, is_word: Callable[[str], bool]) -> bool:
+        """Whether `headline` makes a wrong -ing form of one of its words, such as "measureing"."""
+        doubtful = [
+            word for word in words(headline) if word.endswith("ing") and word not in self._words and not is_word(word)
+        ]
+        if not doubtful:
+            return False
+        from simplemma import is_known  # Loads a dictionary.
+
+        return not all(is_known(word, "en") for word in doubtful)
 
     def signs(self, headline: str) -> Signs:
         said = words(headline)
@@ -74,6 +89,7 @@ class Draft:
             sentences=log1p(len(sources)),
             new_relations=sum(self._is_misplaced(keys[at:]) for at, word in enumerate(said) if word in _RELATIONS),
             new_counts=sum(self._is_misplaced(keys[at:]) for at, word in enumerate(said) if numbers(word)),
+            new_possessives=sum(word.endswith("'s") and word not in self._words for word in said),
             changed_negation=negated != any(map(_negates, said)),
             length=len(said),
             shortness=max(0, _LEAST_CONTENT_WORDS - len(content)),

@@ -29,7 +29,7 @@ _BEFORE_FORMAT: dict[int, dict[Job, dict[str, Any]]] = {
         "bio": {"plan": False, "sentence_tokens": 128},
         "headline": {"similar_headlines": 0, "attention": False, "habits": False, "whole_draft": False},
     },
-    4: {"bio": {"rating": False}, "headline": {"trend_extractor": True}},
+    4: {"bio": {"rating": False, "prompt_with_plan": True}, "headline": {"trend_extractor": True}},
 }
 
 JobSettings = TypeVar("JobSettings", bound=Settings)

@@ -20,7 +20,6 @@ PAPER_METHOD: dict[Job, dict[str, Any]] = {
     "bio": {
         "plan": False,
         "selection": True,
-        "prompt_length": 7,
         "guide_words": 30,
         "guide_with_own_words": False,
         "beams_per_opening": None,

@@ -51,7 +51,7 @@ def train(
     dataset.check_has("train")
     if ratings is not None:
         dataset = dataset.rated(ratings)
-    log.info("The corpus: %s.", dataset.funnel)
+    log.info("The corpus: %s.", dataset.funnel, extra={"routine": True})
     # Imported only now, so that the mistakes above are reported at once.
     from byline.training.fitting import fit
 

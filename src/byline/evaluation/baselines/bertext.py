@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
 from transformers import AutoModelForTokenClassification
 
 from byline.bios.selection import cut_to_fit
@@ -40,8 +39,13 @@ class UnitScorer:
 
     def _loss(self, cases: Sequence[Case]) -> Tensor:
         read, scores = self._scores(cases)
-        best = [own.index(by_rouge(own, case)[0]) for own, case in zip(read, cases, strict=True)]
-        return cross_entropy(scores, torch.tensor(best, device=scores.device))
+        # Any of the best will do. Where no unit has a word of the reference, taking the first would teach only that.
+        merits = stacked(
+            [scores.new_tensor([[_merit(unit, case)] for unit in own]) for own, case in zip(read, cases, strict=True)],
+            -1.0,
+        )[..., 0]
+        best = merits == merits.amax(1, keepdim=True)
+        return -scores.log_softmax(1).masked_fill(~best, -torch.inf).logsumexp(1).mean()
 
     def _scores(self, cases: Sequence[Case]) -> tuple[list[list[str]], Tensor]:
         read, rows, starts = [], [], []
@@ -59,7 +63,11 @@ class UnitScorer:
 
 
 def by_rouge(units: Sequence[str], case: Case) -> list[str]:
-    return sorted(units, key=lambda unit: -sum(rouge_of(unit, case.references).values()))
+    return sorted(units, key=lambda unit: -_merit(unit, case))
+
+
+def _merit(unit: str, case: Case) -> float:
+    return sum(rouge_of(unit, case.references).values())
 
 
 def bertext(bench: Bench, name: str, backbone: str) -> System:

@@ -1,11 +1,12 @@
 """Any encoder-decoder of transformers, such as T5 or PEGASUS, tuned on the text that plain BART reads."""
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
-from transformers import AutoModelForSeq2SeqLM
+from transformers import AutoModelForSeq2SeqLM, DynamicCache, EncoderDecoderCache
 
 from byline.evaluation.baselines.tuning import add_adapters, pretrained, reading_order, source_limit, tune
 from byline.evaluation.bench import Bench, System, Write, from_cases
@@ -18,6 +19,13 @@ from byline.training.stage import chunks
 
 Inputs = Callable[[Sequence[Case]], Mapping[str, Any]]
 _IGNORED = -100
+
+
+class _Past(EncoderDecoderCache):
+    """An item's beams have one source, so copying its keys from beam to beam would change nothing, and is slow."""
+
+    def reorder_cache(self, beam_idx: Any) -> None:
+        self.self_attention_cache.reorder_cache(beam_idx)
 
 
 class Seq2Seq:
@@ -53,13 +61,17 @@ class Seq2Seq:
         if fastest_type(device) == torch.bfloat16:
             self.model.bfloat16()
         # A checkpoint's own settings may be for long summaries.
-        lengths = {"max_length": settings.target_tokens + 1, "min_length": 0, "length_penalty": 1.0}
+        search = {"max_length": settings.target_tokens + 1, "min_length": 0, "length_penalty": 1.0}
+        search |= {"num_beams": settings.beams, "no_repeat_ngram_size": 3}
 
         @torch.no_grad()
         def write(every: Sequence[Case]) -> list[str]:
             texts = []
             for cases in chunks(every, settings.micro_batch_size):
-                ids = self.model.generate(**inputs(cases), num_beams=settings.beams, no_repeat_ngram_size=3, **lengths)
+                past = _Past(DynamicCache(), DynamicCache())
+                # Late releases of transformers 5 have a second name for this argument, which early ones lack.
+                with warnings.catch_warnings(action="ignore", category=FutureWarning):
+                    ids = self.model.generate(**inputs(cases), past_key_values=past, **search)
                 texts += self.tokenizer.batch_decode(ids, skip_special_tokens=True)
             return [text.strip() for text in texts]
 

@@ -6,12 +6,14 @@ from typing import Any
 import torch
 from peft import LoraConfig, inject_adapter_in_model
 from torch import Tensor
+from transformers.utils import logging as transformers_logging
 
 from byline.evaluation.baselines.extractive import first_words
 from byline.evaluation.bench import Bench
 from byline.evaluation.results import Case
 from byline.model.hub import load_pretrained
 from byline.model.settings import Settings
+from byline.model.tensors import best_device
 from byline.training.dataset import Dataset
 from byline.training.fitting import trainer_for
 from byline.training.stage import Stage, adamw, chunks
@@ -29,7 +31,15 @@ def reading_order(case: Case, dataset: Dataset) -> list[str]:
 
 def pretrained(kind: Any, backbone: str, settings: Settings, **options: Any) -> Any:
     torch.manual_seed(settings.seed)
-    return load_pretrained(kind.from_pretrained, backbone, trust_remote_code=False, dtype=torch.float32, **options)
+    # In bfloat16 on a CPU, the fused kernel is several times slower than the plain products.
+    options |= {"attn_implementation": "eager"} if best_device().type == "cpu" else {}
+    # It would report a new scoring layer as missing weights.
+    verbosity = transformers_logging.get_verbosity()
+    transformers_logging.set_verbosity_error()
+    try:
+        return load_pretrained(kind.from_pretrained, backbone, trust_remote_code=False, dtype=torch.float32, **options)
+    finally:
+        transformers_logging.set_verbosity(verbosity)
 
 
 def source_limit(model: Any, settings: Settings) -> int:
