@@ -20,6 +20,11 @@ def byline(study: Study, name: str = "Byline", **changes: object) -> System:
     return trained_model(study.bench, name, changes, checked=True)
 
 
+def pair(study: Study) -> None:
+    """MEBART beside BART alone."""
+    study.compare("pair", "MEBART.", [plain(study.bench, "BART", ""), mebart(study)], "BART")
+
+
 def ablation(study: Study) -> None:
     """MEBART whole, and without style, trends or pre-training (Tables 2 and 3)."""
     variants = [mebart(study, part) for part in ("style", "trends", "pretraining")]
@@ -44,4 +49,4 @@ def parts(study: Study) -> None:
 
 
 if __name__ == "__main__":
-    main("headline", {each.__name__: each for each in (ablation, baselines, parts)}, __doc__)
+    main("headline", {each.__name__: each for each in (pair, ablation, baselines, parts)}, __doc__)

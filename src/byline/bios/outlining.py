@@ -35,19 +35,19 @@ def stacked(candidates: Sequence[Candidate], account: Account, *, rating: bool) 
     return [*inputs, supports, account.vectors]
 
 
-def chances(judged: Floats) -> tuple[Floats, Floats]:
+def chances(judged: Floats) -> tuple[list[float], list[list[float]]]:
     """From the planner's output: that a bio names each candidate, and that it has each rating."""
     named, ratings = 1 / (1 + np.exp(-judged[:, 0])), np.exp(judged[:, 1:] - judged.max(1, keepdims=True))
-    return named, ratings / ratings.sum(1, keepdims=True)
+    return named.tolist(), (ratings / ratings.sum(1, keepdims=True)).tolist()
 
 
 def outline_of(
     account: Account, matcher: Matcher, planner: Callable[..., Floats], wishes: Wishes, *, rating: bool
 ) -> Outline:
     found = candidates_of(account, matcher, wishes)
-    named, ratings = chances(planner(*stacked(found, account, rating=rating))) if found else (np.empty(0), np.empty(0))
+    named, ratings = chances(planner(*stacked(found, account, rating=rating))) if found else ([], [])
     subjects = []
-    for each, chance, own in zip(found, named.tolist(), ratings.tolist(), strict=True):
+    for each, chance, own in zip(found, named, ratings, strict=True):
         subject = Subject(Interest(each.name, each.doing), chance, [account.pool[at] for at in each.posts], each.vector)
         # A place alone says less than what someone does there.
         is_place = each.entry >= 0 and matcher.catalogue.entries[each.entry].field == PLACE

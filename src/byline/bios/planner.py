@@ -38,7 +38,7 @@ class Planner(nn.Module):
 
     @torch.no_grad()
     def raise_odds(self, by: float) -> None:
-        self.prior += by
+        self.prior.add_(by)
 
 
 @torch.no_grad()

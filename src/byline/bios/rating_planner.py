@@ -76,4 +76,4 @@ class RatingPlanner(nn.Module):
         scores = self.salience(hidden) + 2 * log_ratings[:, :1] + _GAIN_OF_A_PAIR * self.nearness(pairs)
         weights = scores.masked_fill((places[:, None] == places)[..., None], -1e4).softmax(1)
         seen = torch.cat([pairs, ratings.expand(pairs.shape[0], -1, -1), ratings[:, :2] - ratings[:, None, :2]], -1)
-        return (weights.mT @ seen).flatten(1)
+        return torch.flatten(weights.mT @ seen, 1)

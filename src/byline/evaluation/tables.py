@@ -26,7 +26,7 @@ class Table(NamedTuple):
         return "\n".join([_escaped(self.title), "", *(f"| {' | '.join(map(_escaped, line))} |" for line in lines), ""])
 
     def terminal(self) -> str:
-        table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
         for name in self.header:
             table.add_column(Text(name), overflow="fold")
         for row in self.rows:
