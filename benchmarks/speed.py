@@ -42,7 +42,7 @@ def races(scratch: Path) -> dict[str, Race]:
     def headlines(size: Size) -> dict[str, Callable[[], Work]]:
         return {
             "Byline": partial(writing.headlines, size, new_authors=False),
-            "Byline, new style and trend vectors": partial(writing.headlines, size, new_authors=True),
+            "Byline, a new style vector": partial(writing.headlines, size, new_authors=True),
             "CTranslate2 int8": partial(peer, size),
             "transformers fp32": partial(writing.generate, size),
         }

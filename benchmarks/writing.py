@@ -27,7 +27,7 @@ _STARTERS = Path(byline.__file__).parent / "starters"
 
 
 def headlines(size: Size, *, new_authors: bool) -> Work:
-    """With `new_authors`, every draft needs a style vector of its own, and every call a trend vector."""
+    """With `new_authors`, every draft needs a style vector of its own."""
     starter = HeadlineWriter.open(ModelFolder(_STARTERS / "headline"), "int8")
     exact_size = {"source_tokens": size.tokens_in, "whole_draft": False}
     writer = HeadlineWriter(starter.runtime, starter.settings.model_copy(update=exact_size))
@@ -48,7 +48,8 @@ def bio(size: Size, guidance: Guidance, *, literal: bool = False) -> Work:
     def work(seed: int) -> list[str]:
         (posts,) = drafts(size, seed)
         source = runtime.tokens.frame(runtime.tokens.encode(posts), size.tokens_in - writer.settings.prompt_vectors)
-        encoded, words = writer.encode(Account(History([posts], Counter(posts.split())), source), guidance)
+        uses = Counter(posts.split())
+        encoded, words = writer.encode(Account(History([posts], uses), source), guidance, list(uses))
         assert bool(words) == (guidance != "none")
         return _write(runtime, [encoded], writer.settings, size, decoder)
 

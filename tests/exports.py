@@ -4,19 +4,14 @@ import csv
 import hashlib
 import io
 import json
-import sys
 import tarfile
 import zipfile
+from compression import zstd
 from typing import NamedTuple
 
 import libipld
 
 from byline import Post
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 WHEN = "2026-01-31T09:30:00Z"
 SECONDS = 1769851800
@@ -131,7 +126,7 @@ def bluesky_repository():
 
     def link(value):
         data = libipld.encode_dag_cbor(value)
-        cid = b"\x01\x71\x12\x20" + hashlib.sha256(data).digest()
+        cid = libipld.CID(b"\x01\x71\x12\x20" + hashlib.sha256(data).digest())
         blocks[cid] = data
         return cid
 
@@ -145,7 +140,7 @@ def bluesky_repository():
     ]
     root = link({"did": "did:example:ann", "data": link({"l": None, "e": entries})})
     content = sized(libipld.encode_dag_cbor({"roots": [root], "version": 1}))
-    content += b"".join(sized(cid + data) for cid, data in blocks.items())
+    content += b"".join(sized(bytes(cid) + data) for cid, data in blocks.items())
     post = Post("Bees", id="at://did:example:ann/app.bsky.feed.post/a", author="did:example:ann", time=WHEN)
     return Export({"repo.car": content}, [post], "1 reposted")
 

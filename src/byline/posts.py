@@ -4,11 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from datetime import UTC, date, datetime
-from typing import TypeVar
 
 from byline.errors import BylineError, listing
 
-Item = TypeVar("Item")
 _BEFORE_ALL = datetime.min.replace(tzinfo=UTC)
 
 
@@ -51,7 +49,7 @@ def in_time_order(posts: Iterable[Post]) -> list[Post]:
     return sorted(posts, key=lambda post: post.time or _BEFORE_ALL)
 
 
-def evenly_spread(items: Sequence[Item], most: int) -> list[Item]:
+def evenly_spread[Item](items: Sequence[Item], most: int) -> list[Item]:
     """At most `most` of the items, at equal steps back from the last."""
     if len(items) <= most:
         return list(items)

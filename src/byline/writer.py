@@ -178,7 +178,7 @@ class Writer:
                 return prompted_headlines(self._llm, language or self._headline_writer, brief, wishes, limit, n)
             return extracted_headlines(draft, brief, str(language), wishes, limit, n)
 
-        return list(map(suggest, drafts, briefs, foreign))
+        return list(map(suggest, drafts, briefs, foreign, strict=True))
 
     def _briefs(
         self,
@@ -202,13 +202,13 @@ class Writer:
         return briefs
 
     @cached_property
-    def _bio_writer(self) -> "BioWriter":
+    def _bio_writer(self) -> BioWriter:
         from byline.bios.suggest import BioWriter
 
         return BioWriter(self.folder("bio"), self._precision)
 
     @cached_property
-    def _headline_writer(self) -> "HeadlineWriter":
+    def _headline_writer(self) -> HeadlineWriter:
         from byline.headlines.suggest import HeadlineWriter
 
         return HeadlineWriter.open(self.folder("headline"), self._precision)

@@ -2,6 +2,7 @@
 
 from math import log1p
 from statistics import fmean
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def features(matches: Matches, lead: Lead, vector: Floats, nearest: Floats) -> l
     return list(map(float, found))
 
 
-def _of_an_entry(matches: Matches, place: int, posts: list[int]) -> list[float]:
+def _of_an_entry(matches: Matches, place: int, posts: list[int]) -> list[SupportsFloat]:
     count, cued = len(matches.texts), matches.cued[:, place]
     cues = set(matches.catalogue.cues[place])
     leading, owned = matches.match.argmax(1) == place, matches.owners == place
@@ -61,7 +62,7 @@ def _of_an_entry(matches: Matches, place: int, posts: list[int]) -> list[float]:
     ]
 
 
-def _of_any(matches: Matches, lead: Lead, vector: Floats, nearest: Floats) -> list[float]:
+def _of_any(matches: Matches, lead: Lead, vector: Floats, nearest: Floats) -> list[SupportsFloat]:
     count, keys = len(matches.texts), terms(lead.name.removeprefix("the "))
     posts_with = [sum(key in post for post in matches.terms) for key in keys]
     literal = len(lead.phrase.posts) if lead.phrase else 0

@@ -27,7 +27,7 @@ def extracted_bios(history: History, language: str, wishes: Wishes, limit: Limit
 
 
 def prompted_bios(
-    llm: "LanguageModel", reader: "BioWriter | str", history: History, wishes: Wishes, limit: Limit, count: int
+    llm: LanguageModel, reader: BioWriter | str, history: History, wishes: Wishes, limit: Limit, count: int
 ) -> list[Suggestion]:
     """`reader` is the model that selects the posts and the interests, or else the language that it cannot read."""
     from byline.bios.prompt import bio_prompt

@@ -52,7 +52,7 @@ class Outline:
     voice: Voice = "I"
 
     @classmethod
-    def of(cls, found: Iterable[Subject], asked_for: Sequence[Subject], voice: Voice = "I") -> "Outline":
+    def of(cls, found: Iterable[Subject], asked_for: Sequence[Subject], voice: Voice = "I") -> Outline:
         worthy = [each for each in found if each.worth >= _LEAST_WORTH]
         worthy.sort(key=lambda each: -each.worth * (1 + each.central) - (each.gain or 0))
         others = [each for each in worthy if not any(_clash(each, asked) for asked in asked_for)]

@@ -61,7 +61,7 @@ class SentenceEncoder:
         return vectors
 
 
-def _network(name: str) -> "Network":
+def _network(name: str) -> Network:
     from byline.bios.sentence_network import sentence_network
 
     return sentence_network(name)

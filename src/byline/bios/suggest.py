@@ -171,7 +171,7 @@ def _follows(tokens: Tokens, plan: Plan, ids: Sequence[int]) -> bool:
     return text.endswith(".") and plan.is_said_by(text) if ids[-1] == tokens.end else plan.may_open_with(text)
 
 
-def _network(folder: ModelFolder) -> "Network":
+def _network(folder: ModelFolder) -> Network:
     from byline.bios.network import BioModel
 
     return BioModel.load(folder).network()

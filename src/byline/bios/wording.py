@@ -122,7 +122,7 @@ class _Reading(NamedTuple):
             return self.at > 0 and (self.noun or not self.apart)
         return rest[:2] != ["things", "the"]
 
-    def after_glue(self, word: str) -> "_Reading":
+    def after_glue(self, word: str) -> _Reading:
         subject = word in ("i", "we")
         noun, verb = (self.noun, self.verb) if word in _LINKS else (not subject and word not in ("my", "our"), subject)
         return _Reading(self.at + 1, self.left, self.apart or word in _SEPARATORS, noun, verb)

@@ -21,7 +21,7 @@ def print_text(text: str) -> None:
     typer.echo(text.encode(errors="replace"))
 
 
-def print_tables(tables: "Sequence[Table]", as_markdown: bool) -> None:
+def print_tables(tables: Sequence[Table], as_markdown: bool) -> None:
     print_text("\n".join(table.markdown() if as_markdown else table.terminal() for table in tables).rstrip())
 
 

@@ -19,7 +19,7 @@ Columns = Annotated[
 ]
 
 
-def read_each(sources: Sequence[Path], dates: DateOrder | None, columns: list[str] | None) -> "list[PostsTable]":
+def read_each(sources: Sequence[Path], dates: DateOrder | None, columns: list[str] | None) -> list[PostsTable]:
     hints = Hints(dates, chosen_columns(columns))
     if not sources:
         if dates or columns:

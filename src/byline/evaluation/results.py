@@ -64,7 +64,7 @@ class Results(BaseModel):
         if path.expanduser().exists():
             try:
                 cls.load(path)
-            except (BylineError, IsADirectoryError):
+            except BylineError, IsADirectoryError:
                 raise BylineError(f"{path} exists and is no saved evaluation. Give another name to --save.") from None
 
     def save(self, path: Path) -> None:

@@ -72,7 +72,7 @@ def read_sheets(folder: Path) -> tuple[dict[str, list[str]], dict[str, Ratings]]
     """Each item's systems, and the ratings of each sheet that has any. A sheet is named by its file's stem."""
     try:
         key = _SYSTEMS_OF_ITEMS.validate_json((folder / KEY).read_bytes())
-    except (FileNotFoundError, NotADirectoryError, ValidationError):
+    except FileNotFoundError, NotADirectoryError, ValidationError:
         raise BylineError(f"{folder} has no sound {KEY}. Give the folder that `byline review sheets` wrote.") from None
     sheets: dict[str, Ratings] = {}
     for path in sorted(folder.iterdir()):

@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Self
 
 import regex
 
@@ -13,7 +13,6 @@ from byline.text.casing import Case, Spellings, capitalises_minor_words, case_of
 from byline.text.cleaning import EMOJI, without_emoji
 from byline.text.words import stems
 
-Kind = TypeVar("Kind")
 _HEADLINES_READ = 12
 _LEAST_SHARE = 0.7
 _LEAST_HEADLINES = 3
@@ -99,7 +98,7 @@ class Habits:
         return headline
 
 
-def _usual(values: Iterable[Kind]) -> Kind | None:
+def _usual[Kind](values: Iterable[Kind]) -> Kind | None:
     counts = Counter(values)
     if counts.total() < _LEAST_HEADLINES:
         return None

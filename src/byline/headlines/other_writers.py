@@ -26,7 +26,7 @@ def extracted_headlines(
 
 
 def prompted_headlines(
-    llm: "LanguageModel", reader: "HeadlineWriter | str", brief: Brief, wishes: Wishes, limit: Limit, count: int
+    llm: LanguageModel, reader: HeadlineWriter | str, brief: Brief, wishes: Wishes, limit: Limit, count: int
 ) -> list[Suggestion]:
     """`reader` is the model that chooses the earlier headlines, or else the language that it cannot read."""
     from byline.headlines.prompt import headline_prompt

@@ -69,7 +69,7 @@ def _preference_vector(runtime: Runtime, extractor: str, ids: tuple[int, ...]) -
     return runtime.run(extractor, np.array(ids, np.int64))[0]
 
 
-def _network(folder: ModelFolder) -> "Network":
+def _network(folder: ModelFolder) -> Network:
     from byline.headlines.network import HeadlineModel
 
     return HeadlineModel.load(folder).network()

@@ -36,7 +36,7 @@ class AdaptedLinear(nn.Module):
     def forward(self, inputs: Tensor) -> Tensor:
         weight = frozen(self.base_layer.weight)
         parts = (inputs.flatten(0, -2), self.base_layer.bias, self.lora_A.default.weight, self.lora_B.default.weight)
-        outputs = _Adapted.apply(weight, *(part.to(weight.dtype) for part in parts))  # type: ignore[no-untyped-call]
+        outputs = _Adapted.apply(weight, *(part.to(weight.dtype) for part in parts))
         return torch.unflatten(outputs, 0, inputs.shape[:-1])
 
 

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Sequence
 from io import BufferedReader
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import regex
 from pydantic import BaseModel, ValidationError
@@ -31,8 +31,6 @@ _BEFORE_FORMAT: dict[int, dict[Job, dict[str, Any]]] = {
     },
     4: {"bio": {"rating": False, "prompt_with_plan": True}, "headline": {"trend_extractor": True}},
 }
-
-JobSettings = TypeVar("JobSettings", bound=Settings)
 
 
 class Manifest(BaseModel):
@@ -83,7 +81,7 @@ class ModelFolder:
         self.weights()
         return self.manifest.model_dump_json()
 
-    def settings(self, kind: type[JobSettings]) -> JobSettings:
+    def settings[JobSettings: Settings](self, kind: type[JobSettings]) -> JobSettings:
         try:
             return kind.model_validate(self.manifest.settings)
         except ValidationError as error:

@@ -28,7 +28,7 @@ class GradientGuidance:
     gamma: float = 1.5
     iterations: int = 1
 
-    def __call__(self, runtime: Runtime, inputs: Sequence[Input]) -> "GuidedDecoding":
+    def __call__(self, runtime: Runtime, inputs: Sequence[Input]) -> GuidedDecoding:
         assert isinstance(runtime, TorchRuntime)
         return GuidedDecoding(runtime, inputs, self)
 
@@ -75,7 +75,7 @@ class GuidedDecoding:
             if not iteration:
                 self._past = [part.detach().unflatten(0, tokens.shape) for part in grown]
             states = self._guidance.moved(states, source.gradient(gradients[len(past) :]))
-            past = list(map(self._guidance.moved, past, gradients))
+            past = list(map(self._guidance.moved, past, gradients[: len(past)], strict=True))
         scores, attention, *_ = self._read(tokens, past, self._source(states))
         return Prediction(*(self._runtime.numpy(part.view(items, beams, -1)) for part in (scores, attention)))
 
@@ -84,11 +84,11 @@ class GuidedDecoding:
         self._words, self._real = self._words[items], self._real[items]
         self._past = [part[items] for part in self._past]
 
-    def _source(self, states: Tensor) -> "_FoldedAttention":
+    def _source(self, states: Tensor) -> _FoldedAttention:
         padding = self._padding[:, 0].repeat_interleave(len(states) // len(self._padding), dim=0)
         return _FoldedAttention(cross_attentions(self._step.decoder), states, padding)
 
-    def _read(self, tokens: Integers, past: Sequence[Tensor], source: "_FoldedAttention") -> list[Tensor]:
+    def _read(self, tokens: Integers, past: Sequence[Tensor], source: _FoldedAttention) -> list[Tensor]:
         place, nothing_blocked = self._runtime.native([past[0].shape[2]]), self._runtime.zeros((1,))
         rows = self._runtime.native(tokens).view(-1, 1)
         outputs: list[Tensor] = self._step.attending(source, rows, place, nothing_blocked, past)

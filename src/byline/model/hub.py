@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 from safetensors import SafetensorError
@@ -15,11 +15,12 @@ from transformers.utils import logging as transformers_logging
 from byline.errors import BylineError
 
 log = logging.getLogger(__name__)
-Loaded = TypeVar("Loaded")
 _LOAD_ERRORS = (OSError, ValueError, SafetensorError)
 
 
-def load_pretrained(load: Callable[..., Loaded], name: str, *, probe: str = "config.json", **options: Any) -> Loaded:
+def load_pretrained[Loaded](
+    load: Callable[..., Loaded], name: str, *, probe: str = "config.json", **options: Any
+) -> Loaded:
     """Call a `from_pretrained`-style loader, with no request to the network if the cache can answer.
 
     `probe` is a file that the hub repository must have.

@@ -126,7 +126,9 @@ class _Recalling(nn.Module):
     def forward(self, *inputs: Tensor) -> Any:
         *memory, peaks = inputs[-self._count - 1 :]
         functions = ["TimesKeys", "TimesValues"] * (self._count // 2)
-        return self.step(*inputs[: -self._count - 1], *map(_Stored, functions, memory, peaks.split(1, -1)))
+        return self.step(
+            *inputs[: -self._count - 1], *map(_Stored, functions, memory, peaks.split(1, -1), strict=False)
+        )
 
 
 class _Stored(NamedTuple):

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import psutil
 
-from byline.model.runtime import Floats, Item, Result, even_batches
+from byline.model.runtime import Floats, even_batches
 from byline.model.tokens import Tokens
 
 # ONNX Runtime reports its use to its maker unless this is set before it starts.
@@ -41,7 +41,9 @@ class OnnxRuntime:
         outputs: list[Any] = session.run(None, dict(zip(names, inputs, strict=True)))
         return outputs
 
-    def in_batches(self, work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]) -> list[Result]:
+    def in_batches[Item, Result](
+        self, work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]
+    ) -> list[Result]:
         if len(items) < _LEAST_ITEMS_A_THREAD * self._threads:
             return work(items) if items else []
         with ThreadPoolExecutor(self._threads, initializer=setattr, initargs=(self._local, "threads", 1)) as pool:

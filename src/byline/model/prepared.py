@@ -27,7 +27,7 @@ _PACKAGE = Path(__file__).parent.parent
 _CODE = ("model/*.py", "*/*network.py", "bios/*planner.py", "bios/topics.py")
 
 
-def prepared_folder(identity: str, load: Callable[[], "Network"]) -> Path:
+def prepared_folder(identity: str, load: Callable[[], Network]) -> Path:
     """A folder with the network's graphs and tokenizer. One that is missing, damaged or out of date is made anew."""
     key = xxh3_128(identity.encode())
     for path in sorted(path for pattern in _CODE for path in _PACKAGE.glob(pattern)):
@@ -52,7 +52,7 @@ def prepared_folder(identity: str, load: Callable[[], "Network"]) -> Path:
     return entry
 
 
-def _store(network: "Network", entry: Path) -> None:
+def _store(network: Network, entry: Path) -> None:
     from filelock import FileLock
 
     partial = entry.with_name(".partial")
@@ -72,7 +72,7 @@ def _store(network: "Network", entry: Path) -> None:
             shutil.rmtree(partial, ignore_errors=True)
 
 
-def _write(network: "Network", folder: Path) -> None:
+def _write(network: Network, folder: Path) -> None:
     from byline.model.export import export
     from byline.model.hub import local_folder
 
@@ -86,7 +86,7 @@ def _is_whole(entry: Path) -> bool:
     try:
         stored = json.loads((entry / _RECORD).read_text())
         return bool(stored == _record(entry, map(Path, stored["pretrained"])))
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return False
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
@@ -13,7 +13,6 @@ from byline.model.backbone import Backbone, conditioned_states
 from byline.model.tensors import best_device
 from byline.model.tokens import Tokens
 
-Module = TypeVar("Module", bound=nn.Module)
 _EXAMPLE_TEXT = (
     "I grow tomatoes on a small balcony, and write about what works. This year, 14 plants gave us more than we "
     "could eat! How to Install a Camera in Five Minutes: a short guide, with photos of my friends, their travels and "
@@ -91,7 +90,7 @@ def example_ids(tokens: Tokens) -> Tensor:
 
 
 @torch.no_grad()
-def with_linears(module: Module, make: Callable[[Tensor, Tensor | None], nn.Module]) -> Module:
+def with_linears[Module: nn.Module](module: Module, make: Callable[[Tensor, Tensor | None], nn.Module]) -> Module:
     """A copy in which `make` builds each linear layer from its bias and its weight, with any adapter merged in."""
     replaced: dict[int, Any] = {id(tensor): tensor for tensor in (*module.parameters(), *module.buffers())}
 

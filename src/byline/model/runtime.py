@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.intp]
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 _BATCH_SIZE = 16
 
 
@@ -27,7 +25,9 @@ class Runtime(Protocol):
 
     def run(self, program: str, *inputs: Any) -> Sequence[Any]: ...
 
-    def in_batches(self, work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]) -> list[Result]:
+    def in_batches[Item, Result](
+        self, work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]
+    ) -> list[Result]:
         """The results of `work` on batches of `items`, in order. Several batches may run at once."""
 
     def zeros(self, shape: Sequence[int], dtype: Any = None) -> Any: ...
@@ -35,13 +35,13 @@ class Runtime(Protocol):
     def numpy(self, array: Any) -> Floats: ...
 
 
-def even_batches(items: Sequence[Item], workers: int = 1) -> list[Sequence[Item]]:
+def even_batches[Item](items: Sequence[Item], workers: int = 1) -> list[Sequence[Item]]:
     """As few batches as give every worker an equal share."""
     count = min(len(items), workers * -(-len(items) // (workers * _BATCH_SIZE)))
     return [items[part * len(items) // count : (part + 1) * len(items) // count] for part in range(count)]
 
 
-def open_runtime(identity: str, load: Callable[[], "Network"], precision: Precision) -> Runtime:
+def open_runtime(identity: str, load: Callable[[], Network], precision: Precision) -> Runtime:
     """`identity` tells this network from all others. In 8 bits, `load` is called only the first time that it is met."""
     if precision == "float32":
         from byline.model.torch_runtime import TorchRuntime

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from byline.model.programs import Network, with_linears
-from byline.model.runtime import Floats, Item, Result, even_batches
+from byline.model.runtime import Floats, even_batches
 
 
 class TorchRuntime:
@@ -25,7 +25,9 @@ class TorchRuntime:
             outputs: list[Tensor] = self.modules[program](*map(self.native, inputs))
         return outputs
 
-    def in_batches(self, work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]) -> list[Result]:
+    def in_batches[Item, Result](
+        self, work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]
+    ) -> list[Result]:
         return [result for batch in even_batches(items) for result in work(batch)]
 
     def native(self, array: Any) -> Tensor:
@@ -52,7 +54,7 @@ class ThinLinear(nn.Module):
             return _thin_product(self.weight, inputs) + self.bias
         if self._transposed is None:
             self._transposed = self.weight.T.contiguous()
-        product: Tensor = _ThinProduct.apply(inputs, self.weight, self._transposed)  # type: ignore[no-untyped-call]
+        product: Tensor = _ThinProduct.apply(inputs, self.weight, self._transposed)
         return product + self.bias
 
 

@@ -7,7 +7,6 @@ import lzma
 import os
 import posixpath
 import re
-import sys
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
@@ -199,10 +198,8 @@ def _of_stream(outer: Member, expand: Callable[[IO[bytes]], Any]) -> Member:
 
 
 def _zstandard(stream: IO[bytes]) -> Any:
-    if sys.version_info >= (3, 14):
-        from compression import zstd
-    else:
-        from backports import zstd
+    from compression import zstd
+
     # Reddit's dumps are written with a 2 GiB window, which decoders refuse unless told.
     return zstd.open(stream, options={zstd.DecompressionParameter.window_log_max: 31})
 

@@ -10,7 +10,7 @@ from byline.errors import BylineError
 def damage_reported(label: str, kind: str) -> Iterator[None]:
     try:
         yield
-    except (BylineError, ImportError, MemoryError):
+    except BylineError, ImportError, MemoryError:
         raise
     except RecursionError:
         raise too_deep(label) from None

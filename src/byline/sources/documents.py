@@ -99,7 +99,7 @@ def items(member: Member, key: str | None = None) -> Iterator[Any]:
                     done += 1
                 if done:
                     return
-            except (ijson.JSONError, ValueError):
+            except ijson.JSONError, ValueError:
                 pass  # The reader below bears more flaws, and names the place of any other.
     lists = [each[key] if key else each for each in documents(member.text()[skipped:], member.label)]
     if not lists or not all(isinstance(each, list) for each in lists):

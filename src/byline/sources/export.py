@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -18,7 +18,6 @@ from byline.sources.posts_table import SCHEMA, PostsTable
 from byline.sources.times import times_of
 from byline.sources.values import counts_of, text_of, texts
 
-Record = TypeVar("Record")
 _BATCH = 50_000
 
 
@@ -53,12 +52,12 @@ class Format:
     caveat: str = ""  # Said beside the count of posts.
 
 
-def each(records: Iterable[Record], convert: Callable[[Record], Outcome]) -> Iterator[Outcome]:
+def each[Record](records: Iterable[Record], convert: Callable[[Record], Outcome]) -> Iterator[Outcome]:
     """A record of the wrong shape costs only itself."""
     for record in records:
         try:
             outcome = convert(record)
-        except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        except AttributeError, LookupError, RecursionError, TypeError, ValueError:
             outcome = DAMAGED
         yield DAMAGED if isinstance(outcome, Entry) and isinstance(outcome.text, dict | list) else outcome
 

@@ -101,7 +101,7 @@ def markdown_text(markdown: str, *, html: bool = True) -> str:
 
 
 @cache
-def _renderer(html: bool) -> "MarkdownIt":
+def _renderer(html: bool) -> MarkdownIt:
     from markdown_it import MarkdownIt
 
     # Many people indent a paragraph, which must not vanish as code.

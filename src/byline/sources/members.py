@@ -21,12 +21,12 @@ class Member:
     label: str  # For messages.
     size: int  # Of a compressed stream, the packed size.
     open: Callable[[], IO[bytes]]
-    find: Callable[[str], "Member | None"] = lambda path: None
+    find: Callable[[str], Member | None] = lambda path: None
     disk: Path | None = None
     sheets: Any = None  # Of a workbook, kept since recognising one means reading it.
 
     @classmethod
-    def in_memory(cls, path: str, label: str, content: bytes) -> "Member":
+    def in_memory(cls, path: str, label: str, content: bytes) -> Member:
         return cls(path, label, len(content), lambda: io.BytesIO(content))
 
     @property
@@ -37,7 +37,7 @@ class Member:
     def suffix(self) -> str:
         return posixpath.splitext(self.path)[1].lower()
 
-    def beside(self, *relative_paths: str) -> "Member | None":
+    def beside(self, *relative_paths: str) -> Member | None:
         """The first of these files that exists, reckoned from this one's folder."""
         paths = (posixpath.normpath(posixpath.join(posixpath.dirname(self.path), each)) for each in relative_paths)
         return next(filter(None, map(self.find, paths)), None)

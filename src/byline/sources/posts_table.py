@@ -54,7 +54,7 @@ class PostsTable:
         return cls(rows, kept, Counter({reason: count for reason, count in _counts(why).items() if reason}))
 
     @classmethod
-    def joined(cls, tables: Sequence["PostsTable"]) -> "PostsTable":
+    def joined(cls, tables: Sequence[PostsTable]) -> PostsTable:
         if len(tables) == 1:
             return tables[0]
         rows = pl.concat([SCHEMA.to_frame(), *(table.rows[table.kept] for table in tables)])
@@ -69,10 +69,10 @@ class PostsTable:
     def _authors(self) -> pl.Series:
         return self.rows.select(filled(pl.col("author").gather(self.kept))).to_series()
 
-    def by(self, name: str) -> "PostsTable":
+    def by(self, name: str) -> PostsTable:
         return PostsTable(self.rows, self.kept.filter(self._authors().eq_missing(name)))
 
-    def signed(self, author: str) -> "PostsTable":
+    def signed(self, author: str) -> PostsTable:
         return PostsTable(self.rows.with_columns(author=pl.lit(author)), self.kept)
 
     def frame(self, start: int = 0, length: int | None = None) -> pl.DataFrame:

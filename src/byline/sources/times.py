@@ -167,7 +167,7 @@ def time_of(text: str, day_first: bool = False) -> datetime | None:
         return to_utc(datetime.fromisoformat(re.sub(r"^(\d{8})(\d{6})$", r"\1T\2", text)))
     try:
         return _written_time(text, day_first)
-    except (ArithmeticError, Warning):
+    except ArithmeticError, Warning:
         raise ValueError(text) from None
 
 

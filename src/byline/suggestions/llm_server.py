@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from ssl import SSLContext
 from threading import Thread
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import httpx2
 import regex
@@ -32,9 +32,6 @@ _REMEDIES = {
     429: "It is busy, or your quota is spent. Try again later.",
     503: "It may still be loading its model. Try again in a moment.",
 }
-
-Result = TypeVar("Result")
-Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class Reply(NamedTuple):
@@ -88,7 +85,9 @@ class Server:
     def error(self, cause: str, remedy: str, kind: type[BylineError] = BylineError) -> BylineError:
         return kind(f"The server at {self.url} {cause}. {remedy}")
 
-    def _ask(self, path: str, shape: type[Shape], expected: str, request: Mapping[str, Any] | None = None) -> Shape:
+    def _ask[Shape: BaseModel](
+        self, path: str, shape: type[Shape], expected: str, request: Mapping[str, Any] | None = None
+    ) -> Shape:
         status, body = self._exchange(path, request)
         if 300 <= status < 400:
             raise self.error(
@@ -121,7 +120,7 @@ class Server:
         except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
             cause = f"cannot be reached ({self._quoted(str(error))})"
             raise self.error(cause, "Start it, or correct the URL of --llm.") from None
-        except (TimeoutError, httpx2.TimeoutException):
+        except TimeoutError, httpx2.TimeoutException:
             raise self.error(
                 f"did not finish its answer within {self._seconds:g} s",
                 "Set BYLINE_LLM_TIMEOUT to more seconds, or use a smaller model.",
@@ -154,7 +153,7 @@ class Server:
         return plain[:_CHARACTERS_QUOTED].rstrip(". ") + "…" * (len(plain) > _CHARACTERS_QUOTED)
 
 
-def _within(seconds: float, work: Callable[[], Result]) -> Result:
+def _within[Result](seconds: float, work: Callable[[], Result]) -> Result:
     """The library's time-outs are for each read, and so never stop a server that sends a byte now and then."""
     outcome: Future[Result] = Future()
 

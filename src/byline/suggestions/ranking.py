@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 from byline.text.words import jaccard, stem, words
 
-Item = TypeVar("Item")
 Likeness = Callable[[str, str], float]
 
 
@@ -14,7 +13,7 @@ def word_overlap(first: str, second: str) -> float:
     return jaccard(_forms(first), _forms(second))
 
 
-def distinct_best(
+def distinct_best[Item](
     scores: Mapping[Item, float],
     count: int,
     variety: float,

@@ -1,7 +1,6 @@
 """The filters that build a corpus, and the count of what passes each: UTGED's section 3, and MEBART's popular posts."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
 
 import numpy as np
 import regex
@@ -14,14 +13,15 @@ from byline.posts import Post, by_community, in_time_order
 from byline.text.cleaning import ADDRESS
 from byline.text.languages import language_of
 
-Item = TypeVar("Item")
 _TOKEN = regex.compile(r"\p{Han}|[\w--\p{Han}]+(?:['’]\w+)?|\X(?<!\s)", regex.VERSION1)
 
 
 class Funnel(dict[str, int]):
     """How many items are left after each step. Counts from several tables add up."""
 
-    def count(self, step: str, items: Iterable[Item], passes: Callable[[Item], object] = lambda _: True) -> list[Item]:
+    def count[Item](
+        self, step: str, items: Iterable[Item], passes: Callable[[Item], object] = lambda _: True
+    ) -> list[Item]:
         kept = list(filter(passes, items))
         self[step] = self.get(step, 0) + len(kept)
         return kept

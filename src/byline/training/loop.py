@@ -29,7 +29,7 @@ from byline.training.checkpoint import (
     save_checkpoint,
 )
 from byline.training.progress import progress_bar
-from byline.training.stage import Example, Stage, chunks
+from byline.training.stage import Stage, chunks
 
 log = logging.getLogger(__name__)
 
@@ -164,7 +164,7 @@ def _shuffled(count: int, seed: str) -> list[int]:
 
 
 @contextmanager
-def _training_only(model: nn.Module, stage: Stage[Example]) -> Iterator[None]:
+def _training_only(model: nn.Module, stage: Stage[Any]) -> Iterator[None]:
     trained = {id(p) for optimizer in stage.optimizers for group in optimizer.param_groups for p in group["params"]}
     frozen = [parameter for parameter in model.parameters() if parameter.requires_grad and id(parameter) not in trained]
     for parameter in frozen:

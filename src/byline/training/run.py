@@ -19,11 +19,11 @@ log = logging.getLogger(__name__)
 
 def train(
     job: Job,
-    corpus: "Location | Sequence[Location]",
-    output: "Location",
+    corpus: Location | Sequence[Location],
+    output: Location,
     *,
-    profiles: "Location | None" = None,
-    ratings: "Location | None" = None,
+    profiles: Location | None = None,
+    ratings: Location | None = None,
     preset: str = "default",
     without: Iterable[str] = (),
     minutes: float | None = None,

@@ -3,18 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Generic, TypeVar
 
 from torch import Tensor, nn
 from torch.optim import AdamW, Optimizer
 
 from byline.model.settings import Settings
 
-Example = TypeVar("Example")
-
 
 @dataclass(frozen=True)
-class Stage(Generic[Example]):
+class Stage[Example]:
     name: str
     settings: Settings  # Its epochs, batch sizes, schedule and validation.
     optimizers: Sequence[Optimizer]  # Every parameter that they do not hold is frozen.
@@ -48,5 +45,5 @@ def adamw(parameters: Iterable[nn.Parameter], settings: Settings) -> Optimizer:
     return AdamW(trainable, lr=settings.learning_rate, weight_decay=settings.weight_decay, fused=True)
 
 
-def chunks(examples: Sequence[Example], size: int) -> Iterator[Sequence[Example]]:
+def chunks[Example](examples: Sequence[Example], size: int) -> Iterator[Sequence[Example]]:
     return (examples[start : start + size] for start in range(0, len(examples), size))

@@ -1,11 +1,14 @@
 """Bluesky repositories (.car)."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from byline.sources.audience import REPOSTED
 from byline.sources.export import Entry, Format, Outcome, each
 from byline.sources.members import Member
+
+if TYPE_CHECKING:
+    from libipld import CID
 
 
 def _read(member: Member) -> Iterator[Outcome]:
@@ -13,13 +16,13 @@ def _read(member: Member) -> Iterator[Outcome]:
 
     header, blocks = libipld.decode_car(member.content())
     commit = blocks[header["roots"][0]]
-    records = sorted(_records(blocks, commit["data"]))
+    records = sorted(_records(blocks, commit["data"]), key=lambda record: record[0])
     yield from (REPOSTED for key, _ in records if key.startswith("app.bsky.feed.repost/"))
     posts = [(key, blocks[link]) for key, link in records if key.startswith("app.bsky.feed.post/")]
     yield from each(posts, lambda post: entry_of(post[1], f"at://{commit['did']}/{post[0]}", commit["did"]))
 
 
-def _records(blocks: Mapping[bytes, Any], root: bytes) -> Iterator[tuple[str, bytes]]:
+def _records(blocks: Mapping[CID, Any], root: CID) -> Iterator[tuple[str, CID]]:
     """Each key in the tree and its block's link. A block outside the tree may be a deleted post."""
     waiting, seen = [root], set()
     while waiting:

@@ -105,7 +105,7 @@ def _time_of(spelled: Any) -> datetime | None:
     ):
         try:
             return to_utc(parse(spelled))
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             continue
     return None
 
