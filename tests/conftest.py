@@ -4,8 +4,10 @@ from pathlib import Path
 import pytest
 import tiny
 from hypothesis import settings
+from serving import served
 
 import byline
+from byline.bios.sentences import keeping_embeddings
 from byline.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -87,3 +89,22 @@ def run(capsys):
         return stop.value.code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def server(examples):
+    """The address of a server of the starters."""
+    with served("--trends", examples / "trends.csv") as running:
+        yield running.url
+
+
+@pytest.fixture(scope="session")
+def _embeddings():
+    return {}
+
+
+@pytest.fixture
+def kept_embeddings(_embeddings):
+    """Every model that plans would otherwise embed the whole list of interests again."""
+    with keeping_embeddings(_embeddings):
+        yield

@@ -12,8 +12,8 @@ from byline.evaluation import baselines
 from byline.evaluation.results import Case, Output, Results
 from byline.evaluation.run import evaluate
 from byline.evaluation.scores import paired_p, scores_of
-from byline.evaluation.tables import Table
 from byline.evaluation.topics import coherence
+from byline.text.tables import Table
 
 QUICKLY = ("--baseline", "lead", "--precision", "float32")
 

@@ -116,6 +116,7 @@ def test_a_folder_of_format_2_gains_no_part(tmp_path, request, job, kind):
     assert first == second
 
 
+@pytest.mark.usefixtures("kept_embeddings")
 def test_a_planning_folder_of_format_3_writes_as_it_did(tmp_path, corpora, bio_options):
     options = bio_options | {"plan": True, "rating": False, "prompt_length": 0, "planner_epochs": 1, "epochs": 1}
     new = byline.train("bio", corpora["accounts"], tmp_path / "new", **options)

@@ -24,6 +24,7 @@ from byline.training.loop import Trainer
 from byline.training.presets import PARTS, choose_settings
 from byline.training.stage import Stage, adamw
 
+pytestmark = pytest.mark.usefixtures("kept_embeddings")
 MEBART = {"trend_extractor": True, "pretraining_epochs": 1}
 
 

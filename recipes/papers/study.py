@@ -15,9 +15,10 @@ from byline.evaluation.bench import Bench, System
 from byline.evaluation.cases import case_tables
 from byline.evaluation.results import Results
 from byline.evaluation.scores import Scores, scores_of
-from byline.evaluation.tables import Table, score_table
+from byline.evaluation.tables import score_table
 from byline.model.settings import Job
 from byline.sources.hints import Hints
+from byline.text.tables import Table
 from byline.training.dataset import Dataset
 from byline.training.presets import choose_settings
 

@@ -12,9 +12,10 @@ from byline.evaluation.description import describe, distributions, similarities
 from byline.evaluation.models import AS_IT_IS, View, trained_folder, trained_model
 from byline.evaluation.plots import plot_distributions, plot_sweep
 from byline.evaluation.scores import scores_of
-from byline.evaluation.tables import Table, score_table
+from byline.evaluation.tables import score_table
 from byline.evaluation.topics import topic_quality
 from byline.evaluation.views import latest_posts, shortlist_words
+from byline.text.tables import Table
 from byline.training.presets import PAPER_METHOD, switched_off
 
 UTGED = PAPER_METHOD["bio"]

@@ -76,10 +76,8 @@ def measure_bios(data: Path) -> None:
 
 
 def bios_for(writer: BioWriter, history: History, guidance: Guidance) -> list[Suggestion]:
-    try:
-        return writer.suggest([history], Wishes(), Limit(), 1, guidance)[0]
-    except byline.BylineError:
-        return []
+    (found,) = writer.suggest([history], Wishes(), Limit(), 1, guidance)
+    return [] if isinstance(found, byline.BylineError) else found
 
 
 if __name__ == "__main__":

@@ -21,7 +21,10 @@ def to_utc(moment: datetime | date | str) -> datetime:
         raise BylineError(f"{moment!r} is not a date. Give a datetime, or text such as '2026-03-31'.")
     if not isinstance(moment, datetime):
         moment = datetime(moment.year, moment.month, moment.day)
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    try:
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except OverflowError:
+        raise BylineError(f"{moment.isoformat()} is at the very edge of the calendar. Give a real date.") from None
 
 
 @dataclass(frozen=True, slots=True)

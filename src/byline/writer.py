@@ -2,7 +2,8 @@
 
 import logging
 import os
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
@@ -11,16 +12,17 @@ from typing import TYPE_CHECKING, get_args
 from byline.bios.history import History
 from byline.bios.settings import Guidance
 from byline.errors import BylineError, Refusal, check_choice, listing
-from byline.headlines.briefs import Brief, CorpusBriefs, briefs_for_drafts, check_draft
+from byline.headlines.briefs import Brief, briefs_for_drafts, check_draft
 from byline.headlines.settings import HeadlineSettings
+from byline.headlines.trends import RecentHeadlines, SavedTrends, Trends
 from byline.model.folder import ModelFolder
 from byline.model.settings import Job, Precision
+from byline.orders import BioOrder, HeadlineOrder, Options, Order, Outcome
 from byline.posts import Post, evenly_spread, of_one_author, to_utc
 from byline.sources import read
 from byline.suggestions.suggestion import Suggestion
-from byline.suggestions.wishes import Subjects, Wishes
+from byline.suggestions.wishes import Subjects
 from byline.text.languages import language_name, language_of
-from byline.text.platforms import Limit, platform_named
 from byline.text.words import main_script
 
 if TYPE_CHECKING:
@@ -29,11 +31,14 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-MOST_SUGGESTIONS = 20
 _STARTERS = Path(__file__).parent / "starters"
 
 # Posts, bare texts, or the path of a file of posts.
 Posts = Iterable[Post | str] | str | os.PathLike[str]
+_NOTHING_PASSED = (
+    "Nothing was written that is whole, true to your text and within the limit. "
+    "Give more text, fewer words to --avoid, a platform with a longer limit, or a better model."
+)
 
 
 class Writer:
@@ -83,22 +88,7 @@ class Writer:
 
         Each names the words or interests of `focus`, and none of `avoid`. `guidance` replaces the model's own kind.
         """
-        _check_count(n)
-        if guidance is not None:
-            check_choice("guidance", guidance, get_args(Guidance))
-        limit, wishes = platform_named(platform).bio, Wishes.of(focus, avoid)
-        posts = History.of(of_one_author(_posts(history), author))
-        posts.check_enough()
-        foreign = self._foreign_language("bio", "\n".join(text[:200] for text in evenly_spread(posts.texts, 200)))
-        if foreign or self._llm:
-            from byline.bios.other_writers import extracted_bios, prompted_bios
-
-            if self._llm:
-                study = foreign or self._bio_writer
-                return _enough(prompted_bios(self._llm, study, posts, wishes, limit, n), n, wishes)
-            return _enough(extracted_bios(posts, str(foreign), wishes, limit, n), n, wishes)
-        (found,) = self._bio_writer.suggest([posts], wishes, limit, n, guidance)
-        return _enough(found, n, wishes)
+        return self._only(self.bio_order(Options.of("bio", platform, n, focus, avoid, guidance), history, author))
 
     def headlines(
         self,
@@ -106,7 +96,7 @@ class Writer:
         *,
         history: Posts | None = None,
         author: str | None = None,
-        trends: Posts | None = None,
+        trends: Posts | Trends | None = None,
         at: datetime | date | str | None = None,
         platform: str | None = None,
         n: int = 5,
@@ -116,22 +106,12 @@ class Writer:
         """Up to `n` different headlines for the text `draft`, best first.
 
         `history` holds the author's earlier posts and `trends` anyone's recent ones; the titles of both are used, and
-        a bare string in either is a title. With `at`, only what was posted before that time counts. The words of
+        a bare string in either is a title. `trends` may also be saved ones.
+        With `at`, only what was posted before that time counts. The words of
         `focus` are preferred, and those of `avoid` never used.
         """
-        wishes = Wishes.of(focus, avoid)
-        (found,) = self.many_headlines(
-            [draft],
-            history=history,
-            author=author,
-            trends=trends,
-            at=at,
-            platform=platform,
-            n=n,
-            focus=wishes.focus,
-            avoid=wishes.avoid,
-        )
-        return _enough(found, n, wishes)
+        options = Options.of("headline", platform, n, focus, avoid)
+        return self._only(*self.headline_orders(options, [draft], history, author, trends, at))
 
     def many_headlines(
         self,
@@ -139,7 +119,7 @@ class Writer:
         *,
         history: Posts | None = None,
         author: str | None = None,
-        trends: Posts | None = None,
+        trends: Posts | Trends | None = None,
         at: datetime | date | str | None = None,
         platform: str | None = None,
         n: int = 5,
@@ -147,59 +127,128 @@ class Writer:
         avoid: Subjects = None,
     ) -> list[list[Suggestion]]:
         """What `headlines` gives for each draft, in less time. A draft for which nothing passes the checks gets []."""
-        _check_count(n)
+        options = Options.of("headline", platform, n, focus, avoid)
         if isinstance(drafts, str):
             raise BylineError("many_headlines takes a list of drafts. For one draft, call headlines.")
-        drafts = list(drafts)
+        orders = self.headline_orders(options, list(drafts), history, author, trends, at)
+        self._note_languages(orders)
+        return [[] if isinstance(found, Refusal) else list(found) for found in self.fill(orders)]
+
+    def bio_order(self, options: Options, history: Posts, author: str | None = None) -> BioOrder:
+        posts = History.of(of_one_author(_posts(history), author))
+        posts.check_enough()
+        sample = "\n".join(text[:200] for text in evenly_spread(posts.texts, 200))
+        return BioOrder(options, posts, self._foreign_language("bio", sample))
+
+    def headline_orders(
+        self,
+        options: Options,
+        drafts: Sequence[str],
+        history: Posts | None = None,
+        author: str | None = None,
+        trends: Posts | Trends | None = None,
+        at: datetime | date | str | None = None,
+    ) -> list[HeadlineOrder]:
         for draft in drafts:
             check_draft(draft)
-        limit, wishes = platform_named(platform).headline, Wishes.of(focus, avoid)
-        return self._headlines(drafts, self._briefs(drafts, history, author, trends, at), wishes, limit, n)
-
-    def corpus_headlines(self, posts: Iterable[tuple[Post, CorpusBriefs]], n: int = 5) -> list[list[Suggestion]]:
-        """Headlines for a corpus's own posts, each from what had appeared before it."""
-        settings = self.folder("headline").settings(HeadlineSettings)
-        told = [(post.text, corpus.under(settings)(post)) for post, corpus in posts]
-        return self._headlines([text for text, _ in told], [brief for _, brief in told], Wishes(), Limit(), n)
-
-    def _headlines(
-        self, drafts: Sequence[str], briefs: Sequence[Brief], wishes: Wishes, limit: Limit, n: int
-    ) -> list[list[Suggestion]]:
-        foreign = [self._foreign_language("headline", brief.draft) for brief in briefs]
-        own = [] if self._llm else [brief for brief, language in zip(briefs, foreign, strict=True) if not language]
-        written = iter(self._headline_writer.suggest(own, wishes, limit, n) if own else ())
-
-        def suggest(draft: str, brief: Brief, language: str | None) -> list[Suggestion]:
-            if not (language or self._llm):
-                return next(written)
-            from byline.headlines.other_writers import extracted_headlines, prompted_headlines
-
-            if self._llm:
-                return prompted_headlines(self._llm, language or self._headline_writer, brief, wishes, limit, n)
-            return extracted_headlines(draft, brief, str(language), wishes, limit, n)
-
-        return list(map(suggest, drafts, briefs, foreign, strict=True))
-
-    def _briefs(
-        self,
-        drafts: Sequence[str],
-        history: Posts | None,
-        author: str | None,
-        trends: Posts | None,
-        at: datetime | date | str | None,
-    ) -> list[Brief]:
         if author is not None and history is None:
             raise BylineError("--author picks one author from a history. Give --history too, or leave it out.")
         given = [] if history is None else _posts(history, titles=True)
         own = [] if history is None else of_one_author(given, author)
-        recent = [] if trends is None else given if trends is history else _posts(trends, titles=True)
-        settings = self.folder("headline").settings(HeadlineSettings)
-        briefs = briefs_for_drafts(drafts, own, recent, None if at is None else to_utc(at), settings)
+        recent = self.trends([] if trends is None else given if trends is history else trends)
+        briefs = briefs_for_drafts(drafts, own, recent, None if at is None else to_utc(at), self.headline_settings)
         if own and not all(brief.earlier for brief in briefs):
             log.warning("The history is not used: it has no earlier post with a title, or the model reads no style.")
-        if recent and not all(brief.buzzwords for brief in briefs):
+        if trends and not all(brief.buzzwords for brief in briefs):
             log.warning("The trends are not used: no word recurs in their earlier titles, or the model reads none.")
-        return briefs
+        return [self.order_of(options, draft, brief) for draft, brief in zip(drafts, briefs, strict=True)]
+
+    def order_of(self, options: Options, draft: str, brief: Brief) -> HeadlineOrder:
+        return HeadlineOrder(options, draft, brief, self._foreign_language("headline", brief.draft))
+
+    def trends(self, source: Posts | Trends) -> Trends:
+        """`source` in a form that later calls need not read or count again."""
+        if isinstance(source, str | os.PathLike):
+            if saved := SavedTrends.at_path(Path(source).expanduser()):
+                return saved
+        elif isinstance(source, Trends):
+            return source
+        return RecentHeadlines(_posts(source, titles=True), self.headline_settings)
+
+    def fill(self, orders: Sequence[Order]) -> list[Outcome]:
+        """Those that have the same options are written in batches. None changes another's outcome."""
+        outcomes: dict[int, Outcome] = {}
+        groups: dict[Options, dict[int, Order]] = defaultdict(dict)
+        for place, order in enumerate(orders):
+            if order.foreign or self._llm:
+                outcomes[place] = self._by_other_means(order)
+            else:
+                groups[order.options][place] = order
+        for options, group in groups.items():
+            outcomes.update(zip(group, self._by_model(options, group.values()), strict=True))
+        return [outcomes[place] or Refusal(_NOTHING_PASSED) for place in range(len(orders))]
+
+    def fill_from[Item](self, order_for: Callable[[Item], Order], items: Iterable[Item]) -> list[Outcome | BylineError]:
+        """An item from which no order can be made gets the error, and the others go on."""
+
+        def attempt(item: Item) -> Order | BylineError:
+            try:
+                return order_for(item)
+            except BylineError as error:
+                return error.with_traceback(None)
+
+        orders = list(map(attempt, items))
+        filled = iter(self.fill([order for order in orders if not isinstance(order, BylineError)]))
+        return [order if isinstance(order, BylineError) else next(filled) for order in orders]
+
+    def _by_model(self, options: Options, orders: Iterable[Order]) -> Sequence[Outcome]:
+        asked = options.wishes, options.limit, options.count
+        if options.job == "bio":
+            histories = [order.history for order in orders if isinstance(order, BioOrder)]
+            return self._bio_writer.suggest(histories, *asked, options.guidance)
+        return self._headline_writer.suggest([each.brief for each in orders if isinstance(each, HeadlineOrder)], *asked)
+
+    def _by_other_means(self, order: Order) -> Outcome:
+        from byline.bios.other_writers import extracted_bios, prompted_bios
+        from byline.headlines.other_writers import extracted_headlines, prompted_headlines
+
+        asked, language = (order.options.wishes, order.options.limit, order.options.count), order.foreign
+        if isinstance(order, HeadlineOrder):
+            if self._llm:
+                return prompted_headlines(self._llm, language or self._headline_writer, order.brief, *asked)
+            return extracted_headlines(order.draft, order.brief, str(language), *asked)
+        try:
+            if self._llm:
+                return prompted_bios(self._llm, language or self._bio_writer, order.history, *asked)
+            return extracted_bios(order.history, str(language), *asked)
+        except Refusal as refusal:
+            return refusal.with_traceback(None)
+
+    def _only(self, order: Order) -> list[Suggestion]:
+        self._note_languages([order])
+        (found,) = self.fill([order])
+        if isinstance(found, Refusal):
+            raise found
+        if len(found) < (count := order.options.count):
+            log.warning("Only %d of %d suggestions passed the checks and differed from each other.", len(found), count)
+        if missed := order.options.wishes.missed(found[0].text):
+            log.warning("No suggestion that passed the checks names %s.", listing(map(repr, missed)))
+        return list(found)
+
+    def _note_languages(self, orders: Sequence[Order]) -> None:
+        for job, language in dict.fromkeys((order.options.job, order.foreign) for order in orders):
+            if language and not self._llm:
+                log.warning(
+                    "The %s model does not write %s, so these are extractive: they are put together from your own "
+                    "words. For written ones, train a model with `byline train %s --backbone NAME`, or give --llm URL.",
+                    job,
+                    language_name(language),
+                    job,
+                )
+
+    @cached_property
+    def headline_settings(self) -> HeadlineSettings:
+        return self.folder("headline").settings(HeadlineSettings)
 
     @cached_property
     def _bio_writer(self) -> BioWriter:
@@ -226,35 +275,7 @@ class Writer:
             writes = language is None or language in manifest.languages
         else:
             writes = not manifest.scripts or main_script(text) in (*manifest.scripts, None)
-        if writes or language is None:
-            return None
-        if not self._llm:
-            log.warning(
-                "The %s model does not write %s, so these are extractive: they are put together from your own words. "
-                "For written ones, train a model with `byline train %s --backbone NAME`, or give --llm URL.",
-                job,
-                language_name(language),
-                job,
-            )
-        return language
-
-
-def _check_count(n: int) -> None:
-    if not isinstance(n, int) or not 1 <= n <= MOST_SUGGESTIONS:
-        raise BylineError(f"Cannot write {n!r} suggestions. Ask for 1 to {MOST_SUGGESTIONS}.")
-
-
-def _enough(found: list[Suggestion], n: int, wishes: Wishes) -> list[Suggestion]:
-    if not found:
-        raise Refusal(
-            "Nothing was written that is whole, true to your text and within the limit. "
-            "Give more text, fewer words to --avoid, a platform with a longer limit, or a better model."
-        )
-    if len(found) < n:
-        log.warning("Only %d of %d suggestions passed the checks and differed from each other.", len(found), n)
-    if missed := wishes.missed(found[0].text):
-        log.warning("No suggestion that passed the checks names %s.", listing(map(repr, missed)))
-    return found
+        return None if writes else language
 
 
 def _posts(given: Posts, *, titles: bool = False) -> Sequence[Post]:

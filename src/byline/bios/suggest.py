@@ -17,6 +17,7 @@ from byline.bios.plans import Outline
 from byline.bios.settings import BioSettings, Guidance
 from byline.bios.vocabulary import Bags, own_words
 from byline.bios.wording import GLUE, Plan
+from byline.errors import Refusal
 from byline.model.decoding import Input, PlainDecoding, encode
 from byline.model.folder import ModelFolder
 from byline.model.lift_guidance import LiftGuidance
@@ -49,13 +50,16 @@ class BioWriter:
 
     def suggest(
         self, histories: Sequence[History], wishes: Wishes, limit: Limit, count: int, guidance: Guidance | None = None
-    ) -> list[list[Suggestion]]:
+    ) -> list[list[Suggestion] | Refusal]:
         guidance = guidance or self.settings.guidance
         runtime, decoder = self.runtime(guidance), self.decoder(guidance)
         reader = self._readers(self._precision_for(guidance))
 
-        def request(history: History) -> Request:
-            account, outline = self.study(history, wishes, guidance)
+        def request(history: History) -> Request | Refusal:
+            try:
+                account, outline = self.study(history, wishes, guidance)
+            except Refusal as refusal:
+                return refusal.with_traceback(None)
             plans = outline.plans(count + _SPARE_PLANS) if outline else []
             if plans:
                 encoded = [self.encode(reader.planned(account, plan), guidance, _words(plan), plan) for plan in plans]
@@ -71,10 +75,13 @@ class BioWriter:
             ]
             return Request([source for source, _ in encoded], editor, lists)
 
-        return runtime.in_batches(
-            lambda batch: draft_suggestions(runtime, map(request, batch), self.settings, limit, count, decoder),
-            histories,
-        )
+        def work(batch: Sequence[History]) -> list[list[Suggestion] | Refusal]:
+            requests = list(map(request, batch))
+            sound = [each for each in requests if isinstance(each, Request)]
+            written = iter(draft_suggestions(runtime, sound, self.settings, limit, count, decoder))
+            return [each if isinstance(each, Refusal) else next(written) for each in requests]
+
+        return runtime.in_batches(work, histories)
 
     def unchecked(self, histories: Sequence[History], guidance: Guidance) -> list[tuple[list[str], list[str]]]:
         """For a model that does not plan: each history's texts, and the words that guided them."""

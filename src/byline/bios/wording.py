@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from byline.text.casing import sentences_raised
+from byline.text.memory import remembered
 from byline.text.terms import pieces, term, terms
 
 Voice = Literal["I", "we", "nobody"]
@@ -31,7 +32,7 @@ _MARKS = frozenset(",.:&")
 # Without one of these between two interests, they would be said to have to do with each other.
 _SEPARATORS = _MARKS | {"and", "plus", "when"}
 _LINKS = frozenset({"and", ",", "&", "also", "mostly", "mainly", "sometimes", "often"})
-_terms = lru_cache(10_000)(terms)
+_terms = remembered(10_000)(terms)
 
 
 class Interest(NamedTuple):

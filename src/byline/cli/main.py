@@ -8,16 +8,18 @@ from typing import Annotated
 import typer
 
 from byline.cli.evaluate import corpus, evaluate
+from byline.cli.insights import report, topics, trends
 from byline.cli.merge import import_posts
 from byline.cli.notes import Notes
 from byline.cli.review import review
+from byline.cli.serve import serve
 from byline.cli.suggest import bio, headline
 from byline.cli.train import train
 from byline.errors import BylineError
 
 # A traceback with local variables would print the user's posts.
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
-for command in (bio, headline, train, evaluate, corpus):
+for command in (bio, headline, serve, report, trends, topics, train, evaluate, corpus):
     app.command()(command)
 app.command("import")(import_posts)
 app.add_typer(review, name="review")

@@ -31,7 +31,7 @@ def import_posts(
     tables = read_each(sources, dates, columns)
     if author is not None:
         name = author_called(author, PostsTable.joined(tables).authors())
-        tables = [table.by(name) for table in tables]
+        tables = [table.having("author", name) for table in tables]
     if as_author is not None:
         tables = [table.signed(as_author) for table in tables]
     rows = merged(tables)

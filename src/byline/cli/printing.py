@@ -9,7 +9,7 @@ from byline.cli.notes import flush_notes
 from byline.errors import BylineError
 
 if TYPE_CHECKING:
-    from byline.evaluation.tables import Table
+    from byline.text.tables import Table
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 AsMarkdown = Annotated[bool, typer.Option("--markdown", help="Print Markdown.")]

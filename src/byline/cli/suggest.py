@@ -12,11 +12,13 @@ from byline.bios.settings import Guidance
 from byline.cli.printing import print_text
 from byline.cli.reading import Columns, Dates, read_each
 from byline.errors import BylineError
+from byline.headlines.trends import SavedTrends
 from byline.model.settings import Job, Precision
+from byline.orders import MOST_SUGGESTIONS
 from byline.sources.drafts import read_draft
 from byline.suggestions.suggestion import Suggestion
 from byline.text.platforms import PLATFORMS
-from byline.writer import MOST_SUGGESTIONS, Writer
+from byline.writer import Writer
 
 _QUOTED, _QUOTED_CHARACTERS = ("posts", "earlier_headlines"), 110
 
@@ -70,7 +72,9 @@ def headline(
     draft: Annotated[str, typer.Argument(help="A text, Markdown or HTML file, or - for standard input.")],
     history: Annotated[Path | None, typer.Option(help="Your earlier posts, whose titles give your style.")] = None,
     author: Author = None,
-    trends: Annotated[Path | None, typer.Option(help="Anyone's recent headlines, which give buzzwords.")] = None,
+    trends: Annotated[
+        Path | None, typer.Option(help="Anyone's recent headlines, or saved trends, for buzzwords.")
+    ] = None,
     at: Annotated[str | None, typer.Option(help="Use only what was posted before this date (2026-03-31).")] = None,
     platform: Platform = None,
     n: Count = 5,
@@ -87,10 +91,11 @@ def headline(
 ) -> None:
     """Suggest headlines for a draft."""
     writer, text = _writer(model, "headline", precision, llm, llm_model), read_draft(draft)
-    paths = list(dict.fromkeys(filter(None, (history, trends))))
+    saved = SavedTrends.at_path(trends.expanduser()) if trends else None
+    paths = list(dict.fromkeys(filter(None, (history, None if saved else trends))))
     tables = dict(zip(paths, read_each(paths, dates, columns), strict=True))
     own = None if history is None else tables[history].posts(author)
-    recent = None if trends is None else tables[trends].posts()
+    recent = saved or (None if trends is None else tables[trends].posts())
     suggestions = writer.headlines(
         text, history=own, author=author, trends=recent, at=at, platform=platform, n=n, focus=focus, avoid=avoid
     )

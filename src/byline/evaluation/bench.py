@@ -12,8 +12,9 @@ from pydantic import TypeAdapter
 
 from byline.bios.sentences import Embeddings, keeping_embeddings
 from byline.errors import BylineError, counted, listing
-from byline.evaluation.results import Case, Output, Results, write_whole
+from byline.evaluation.results import Case, Output, Results
 from byline.model.settings import Precision
+from byline.storing import write_whole
 from byline.text.words import content_words
 from byline.training.dataset import Dataset, digest_of
 from byline.training.progress import progress_bar

@@ -5,8 +5,8 @@ from random import Random
 from byline.errors import check_choice
 from byline.evaluation.results import Case, Results
 from byline.evaluation.scores import item_scores
-from byline.evaluation.tables import Table
 from byline.posts import evenly_spread
+from byline.text.tables import Table
 
 _POSTS, _POST_CHARACTERS, _DRAFT_CHARACTERS, _HEADLINES = 4, 200, 600, 3
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from byline.bios.sentences import SentenceEncoder
 from byline.bios.settings import BioSettings
-from byline.evaluation.tables import Table
+from byline.text.tables import Table
 from byline.training.corpus import BioExample
 from byline.training.dataset import Dataset, Example, targets_of
 from byline.training.funnel import bio_similarity, token_count

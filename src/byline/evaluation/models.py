@@ -1,21 +1,20 @@
 """Byline's own models as systems: given as folders, or trained on the bench's dataset."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from byline.bios.settings import BioSettings, Guidance
 from byline.bios.suggest import BioWriter
-from byline.errors import BylineError, Refusal
+from byline.errors import BylineError
 from byline.evaluation.bench import Bench, System, Write
 from byline.evaluation.results import Output
 from byline.headlines.settings import HeadlineSettings
 from byline.headlines.suggest import HeadlineWriter
 from byline.model.folder import ModelFolder
 from byline.model.settings import Precision, Settings
-from byline.suggestions.suggestion import Suggestion
+from byline.orders import Options, Order, Outcome
 from byline.training.corpus import BioExample
 from byline.training.dataset import Dataset, under
 from byline.training.rows import SeenRows
@@ -109,33 +108,17 @@ def writing_with(
         ]
     writer = Writer(folder.path, precision=precision)
 
-    def bios_for(account: BioExample) -> list[Suggestion]:
-        try:
-            return writer.bios(account.history.texts, guidance=guidance)
-        except Refusal:
-            return []
+    options = Options.of(folder.manifest.job, guidance=guidance)
 
-    @_no_notes()
-    def write(examples: Sequence[Any]) -> list[Output]:
-        if folder.manifest.job == "bio":
-            return [_first(bios_for(example)) for example in examples]
-        return list(map(_first, writer.corpus_headlines((each.post, each.briefs) for each in examples)))
+    def order_for(example: Any) -> Order:
+        if isinstance(example, BioExample):
+            return writer.bio_order(options, example.history.texts)
+        return writer.order_of(options, example.post.text, under(writer.headline_settings, example).brief())
 
-    return write
+    return lambda examples: list(map(_first, writer.fill_from(order_for, examples)))
 
 
-def _first(found: Sequence[Suggestion]) -> Output:
-    return (
-        Output(text=found[0].text, topic_words=found[0].evidence.get("topic_words", [])) if found else Output(text="")
-    )
-
-
-@contextmanager
-def _no_notes() -> Iterator[None]:
-    """The writer's notes are for a person with one text."""
-    notes = logging.getLogger(Writer.__module__)
-    was_disabled, notes.disabled = notes.disabled, True
-    try:
-        yield
-    finally:
-        notes.disabled = was_disabled
+def _first(found: Outcome | BylineError) -> Output:
+    if isinstance(found, BylineError):
+        return Output(text="")
+    return Output(text=found[0].text, topic_words=found[0].evidence.get("topic_words", []))

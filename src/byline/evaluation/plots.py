@@ -8,8 +8,8 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from byline.errors import BylineError, listing
-from byline.evaluation.results import write_whole
 from byline.evaluation.scores import Row
+from byline.storing import write_whole
 
 _FORMATS = (".png", ".svg", ".pdf")
 _PANEL_INCHES, _BINS = (5, 3.4), 25

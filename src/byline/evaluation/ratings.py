@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from byline.evaluation.scores import known_mean
 from byline.evaluation.sheets import CRITERIA, Ratings
-from byline.evaluation.tables import Table
+from byline.text.tables import Table
 
 
 class Summary(BaseModel):

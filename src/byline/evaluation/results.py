@@ -1,6 +1,5 @@
 """What an evaluation saw and what each system wrote. Scores, cases and rating sheets all come from this."""
 
-import os
 from pathlib import Path
 from typing import Self
 
@@ -9,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 from byline.errors import BylineError
 from byline.headlines.briefs import draft_lines
 from byline.model.settings import Job
+from byline.storing import write_whole
 from byline.text.sentences import sentences
 from byline.training.corpus import BioExample
 from byline.training.dataset import Example
@@ -73,10 +73,3 @@ class Results(BaseModel):
     def part(self, places: list[int]) -> Self:
         outputs = {name: [own[place] for place in places] for name, own in self.outputs.items()}
         return self.model_copy(update={"cases": [self.cases[place] for place in places], "outputs": outputs})
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    partial.write_bytes(content)
-    partial.replace(path)

@@ -1,17 +1,18 @@
 """What the headline model is told about a post: its text, its author's earlier headlines and the buzzwords."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from datetime import UTC, datetime
-from functools import cache, lru_cache
+from datetime import datetime
+from functools import cache
 from typing import NamedTuple
 
 from byline.errors import BylineError
 from byline.headlines.buzzwords import Buzzwords
 from byline.headlines.settings import HeadlineSettings
 from byline.headlines.style import Earlier, EarlierHeadlines, likeness
+from byline.headlines.trends import RecentHeadlines, Trends
 from byline.posts import Post, by_author, by_community, in_time_order
 from byline.text.cleaning import clean
+from byline.text.memory import remembered
 from byline.text.words import content_words, words
 
 _MOST_CHARACTERS = 50_000
@@ -44,20 +45,16 @@ def check_draft(draft: str) -> None:
 def briefs_for_drafts(
     drafts: Iterable[str],
     history: Sequence[Post],
-    trends: Sequence[Post],
+    trends: Sequence[Post] | Trends,
     at: datetime | None,
     settings: HeadlineSettings,
 ) -> list[Brief]:
     """Without `at`, the drafts are newer than everything given. Only what the model reads is put in a brief."""
     style = EarlierHeadlines(history if settings.reads_history else ())
-    buzzwords: list[str] = []
-    if settings.trends and trends:
+    buzzwords: Sequence[str] = []
+    if settings.trends:
         community = next((post.community for post in reversed(in_time_order(history)) if post.community), None)
-        own = [post for post in trends if post.community == community and post.title] if community else []
-        source = own or trends
-        if at is None and not any(post.time for post in source):
-            source = [replace(post, time=datetime(2000, 1, 1, tzinfo=UTC)) for post in source]
-        buzzwords = Buzzwords(source, settings).at(at)
+        buzzwords = (RecentHeadlines(trends, settings) if isinstance(trends, Sequence) else trends).words(community, at)
     # A history that holds the draft itself would hand the model its present title.
     return [_brief(draft, style.before(at, _same_text_as(draft)), buzzwords, settings) for draft in drafts]
 
@@ -74,7 +71,7 @@ def _same_text_as(draft: str) -> Callable[[str], bool]:
     return lambda text: _opening(text[:_OPENING_CHARACTERS]) == opening and words(draft_text(text)) == whole()
 
 
-@lru_cache(_OPENINGS_KEPT)
+@remembered(_OPENINGS_KEPT)
 def _opening(text: str) -> list[str]:
     return words(clean(text))[:_OPENING_WORDS]
 

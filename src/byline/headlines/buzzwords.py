@@ -1,9 +1,11 @@
 """Buzzwords for each time step, from earlier steps alone."""
 
+import sys
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from itertools import chain, zip_longest
 
 from byline.headlines.settings import HeadlineSettings
@@ -15,6 +17,7 @@ _A_MONDAY = datetime(1970, 1, 5, tzinfo=UTC)
 _SHORT_DAYS, _LONG_DAYS, _YEAR_DAYS, _HALF_SEASON_DAYS = 28, 182, 364, 45
 # In fewer headlines than this, a word that is in many of them is news and not background.
 _LEAST_HEADLINES_FOR_TF_MAX = 200
+_LISTS_KEPT = 4_096
 
 
 class Buzzwords:
@@ -24,21 +27,31 @@ class Buzzwords:
         self._settings = settings
         dated = sorted((self._step(post.time), post.title) for post in posts if post.time and post.title)
         self._steps = [step for step, _ in dated]
-        self._words = [set(content_words(clean(title))) for _, title in dated]
+        self._words = [tuple(set(map(sys.intern, content_words(clean(title))))) for _, title in dated]
         self._steps_of: dict[str, list[int]] = defaultdict(list)
         for step, words in zip(self._steps, self._words, strict=True):
             for word in words:
                 self._steps_of[word].append(step)
-        self._found: dict[int, list[str]] = {}
+        self._found = lru_cache(_LISTS_KEPT)(self._find)
 
     def at(self, moment: datetime | None) -> list[str]:
         """The buzzwords of the step that holds `moment`; for None, of the step after the newest headline."""
         if not self._steps:
             return []
+        return self._found(*self.recent_steps(moment))
+
+    def uses(self, word: str, start: int, stop: int) -> tuple[int, int]:
+        """How many headlines of the steps from `start` up to `stop` have `word`, and how many there are."""
+        return _within(self._steps_of.get(word, []), start, stop), _within(self._steps, start, stop)
+
+    def recent_steps(self, moment: datetime | None) -> tuple[int, int]:
+        """The last step with headlines before `moment`, widened by whole steps where a corpus is thin."""
         step = self._steps[-1] + 1 if moment is None else self._step(moment)
-        if step not in self._found:
-            self._found[step] = self._find(step)
-        return self._found[step]
+        earlier = bisect_left(self._steps, step)
+        return self._steps[max(0, earlier - self._settings.least_recent_headlines)], step
+
+    def start_of(self, step: int) -> datetime:
+        return _A_MONDAY + timedelta(days=step * self._settings.step_days)
 
     def _step(self, moment: datetime) -> int:
         return (moment - _A_MONDAY).days // self._settings.step_days
@@ -46,13 +59,11 @@ class Buzzwords:
     def _span(self, days: int) -> int:
         return max(1, round(days / self._settings.step_days))
 
-    def _find(self, step: int) -> list[str]:
+    def _find(self, start: int, step: int) -> list[str]:
         settings = self._settings
         earlier = bisect_left(self._steps, step)
         if not earlier:
             return []
-        # The recent window is the last step with headlines, widened by whole steps where a corpus is thin.
-        start = self._steps[max(0, earlier - settings.least_recent_headlines)]
         recent = self._words[bisect_left(self._steps, start) : earlier]
         most = settings.tf_max * earlier if earlier >= _LEAST_HEADLINES_FOR_TF_MAX else earlier
         rates = {
@@ -72,14 +83,14 @@ class Buzzwords:
 
     def _risen(self, rates: dict[str, float], start: int, stop: int) -> list[str]:
         """The words that are more common now than in the steps from `start` up to `stop`, the steepest rise first."""
-
-        def within(steps: list[int]) -> int:
-            return bisect_left(steps, stop) - bisect_left(steps, start)
-
-        headlines = within(self._steps)
+        headlines = _within(self._steps, start, stop)
         if headlines <= 0:
             return []
-        before = {word: within(self._steps_of[word]) for word in rates}
+        before = {word: _within(self._steps_of[word], start, stop) for word in rates}
         risen = (word for word in rates if rates[word] > before[word] / headlines)
         # Adding one keeps the ratio finite for a new word.
         return sorted(risen, key=lambda word: (-rates[word] / (before[word] + 1), word))
+
+
+def _within(steps: list[int], start: int, stop: int) -> int:
+    return bisect_left(steps, stop) - bisect_left(steps, start)

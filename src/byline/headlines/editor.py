@@ -1,7 +1,7 @@
 """What a headline may say, and what makes one better than another."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import combinations, takewhile
 
 from byline.headlines.briefs import Brief
@@ -14,6 +14,7 @@ from byline.suggestions.grounding import Source, repeats
 from byline.suggestions.ranking import word_overlap
 from byline.suggestions.wishes import Wishes
 from byline.text.casing import Spellings
+from byline.text.memory import remembered
 from byline.text.words import content_words, stem, stems, words
 
 _COST_OF_A_NEW_WORD = 0.65
@@ -101,6 +102,6 @@ def _likeness(first: str, second: str) -> float:
     return word_overlap(first, second)
 
 
-@lru_cache(_HEADLINES_KEPT)
+@remembered(_HEADLINES_KEPT)
 def _words(headline: str) -> tuple[str, ...]:
     return tuple(words(headline))

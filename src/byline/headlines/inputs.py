@@ -1,7 +1,6 @@
 """A brief as the tokens that the encoder, the two extractors and the attention read."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from byline.headlines.settings import HeadlineSettings
 from byline.model.runtime import Floats, Integers
 from byline.model.tokens import Tokens
 from byline.text.casing import Spellings
+from byline.text.memory import remembered
 from byline.text.sentences import condensed
 
 # The sign before a pasted headline tells the model how like the draft its post is.
@@ -23,7 +23,7 @@ class HeadlineInputs:
     def __init__(self, settings: HeadlineSettings, tokens: Tokens) -> None:
         self._settings, self._tokens = settings, tokens
         self._limit = tokens.source_limit(settings)
-        self._ids = lru_cache(_HEADLINES_KEPT)(tokens.encode)
+        self._ids = remembered(_HEADLINES_KEPT)(tokens.encode)
 
     def source(self, brief: Brief) -> list[int]:
         tokens, pasted = self._tokens, list(self._pasted(brief).values())

@@ -4,13 +4,13 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
-from functools import lru_cache
 from itertools import chain, islice
 from math import log, sqrt
 from typing import NamedTuple
 
 from byline.posts import Post
 from byline.text.cleaning import clean
+from byline.text.memory import remembered
 from byline.text.words import stems
 
 MOST_HEADLINES = 500
@@ -59,6 +59,6 @@ def likeness(draft: str, earlier: Sequence[Earlier]) -> list[float]:
     ]
 
 
-@lru_cache(_POSTS_KEPT)
+@remembered(_POSTS_KEPT)
 def _terms(text: str) -> frozenset[str]:
     return frozenset(stems(clean(text)))

@@ -1,7 +1,7 @@
 """Headlines for drafts."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -19,6 +19,7 @@ from byline.model.settings import Precision
 from byline.suggestions.drafting import Request, draft_suggestions, unchecked_texts
 from byline.suggestions.suggestion import Suggestion
 from byline.suggestions.wishes import Wishes
+from byline.text.memory import remembered
 from byline.text.platforms import Limit
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class HeadlineWriter:
         self.runtime, self.settings, self._language = runtime, settings, language
         self.inputs = HeadlineInputs(settings, runtime.tokens)
         # A trend vector holds for a whole time step, and a style vector until its author posts again.
-        self.vector = lru_cache(_VECTORS_KEPT)(partial(_preference_vector, runtime))
+        self.vector = remembered(_VECTORS_KEPT)(partial(_preference_vector, runtime))
 
     @classmethod
     def open(cls, folder: ModelFolder, precision: Precision) -> Self:

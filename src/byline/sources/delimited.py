@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 import polars as pl
@@ -14,6 +13,7 @@ from byline.sources.columns import Names, count_known, plain_name
 from byline.sources.documents import JSON_KEY
 from byline.sources.files import MOST_BYTES
 from byline.sources.members import Member
+from byline.text.memory import remembered
 
 LINES_SEARCHED_FOR_HEADER = 20
 _SEPARATORS = ",;\t|"
@@ -32,7 +32,7 @@ class Header(NamedTuple):
         return max(places, default=-1) + 1
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def possible_headers(head: str) -> list[Header]:
     return [
         Header(

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import polars as pl
 
+from byline.errors import BylineError
 from byline.posts import Post, author_called
 from byline.sources.audience import DELETED, EMPTY, REPOSTED, RETWEET, TOMBSTONES
 from byline.sources.times import TIME
@@ -54,6 +55,15 @@ class PostsTable:
         return cls(rows, kept, Counter({reason: count for reason, count in _counts(why).items() if reason}))
 
     @classmethod
+    def of_posts(cls, posts: Iterable[Post]) -> Self:
+        posts = list(posts)
+        if not all(isinstance(post, Post) for post in posts):
+            raise BylineError("Posts must be byline.Post objects. byline.read() makes them from a file.")
+        return cls.of(
+            pl.DataFrame({name: [getattr(post, name) for post in posts] for name in SCHEMA}, SCHEMA, strict=False)
+        )
+
+    @classmethod
     def joined(cls, tables: Sequence[PostsTable]) -> PostsTable:
         if len(tables) == 1:
             return tables[0]
@@ -64,13 +74,23 @@ class PostsTable:
         return len(self.kept)
 
     def authors(self) -> dict[str, int]:
-        return _counts(self._authors())
+        return self.counts("author")
 
-    def _authors(self) -> pl.Series:
-        return self.rows.select(filled(pl.col("author").gather(self.kept))).to_series()
+    def counts(self, field: str) -> dict[str, int]:
+        return _counts(self._column(field))
 
-    def by(self, name: str) -> PostsTable:
-        return PostsTable(self.rows, self.kept.filter(self._authors().eq_missing(name)))
+    def counts_filled(self, field: str) -> int:
+        return self._column(field).count()
+
+    def _column(self, field: str) -> pl.Series:
+        return self.rows.select(filled(pl.col(field).gather(self.kept))).to_series()
+
+    def having(self, field: str, value: str) -> PostsTable:
+        return PostsTable(self.rows, self.kept.filter(self._column(field).eq_missing(value)))
+
+    def of_author(self, author: str | None) -> PostsTable:
+        """The one that the user means or, for None, all."""
+        return self if author is None else self.having("author", author_called(author, self.authors()))
 
     def signed(self, author: str) -> PostsTable:
         return PostsTable(self.rows.with_columns(author=pl.lit(author)), self.kept)
@@ -80,8 +100,8 @@ class PostsTable:
         return _tidied(self.rows[self.kept.slice(start, length)])
 
     def posts(self, author: str | None = None) -> Sequence[Post]:
-        table = self if author is None else self.by(author_called(author, self.authors()))
-        return _posts_of(table.frame()) if len(table) <= _BLOCK else LazyPosts(table=table)
+        table = self.of_author(author)
+        return posts_in(table.frame()) if len(table) <= _BLOCK else LazyPosts(table=table)
 
 
 def _counts(values: pl.Series) -> dict[str, int]:
@@ -132,7 +152,7 @@ def _tidied(rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _posts_of(frame: pl.DataFrame) -> list[Post]:
+def posts_in(frame: pl.DataFrame) -> list[Post]:
     columns = (column.to_list() for column in frame.with_columns(pl.col("time").dt.epoch("us")))
     return [
         Post(
@@ -185,5 +205,5 @@ class LazyPosts(UserList[Post]):
 
     def _block(self, table: PostsTable, start: int) -> list[Post]:
         if start not in self._blocks:
-            self._blocks[start] = _posts_of(table.frame(start, _BLOCK))
+            self._blocks[start] = posts_in(table.frame(start, _BLOCK))
         return self._blocks[start]

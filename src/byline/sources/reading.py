@@ -28,7 +28,7 @@ def read_sources(sources: Sequence[Location], hints: Hints) -> list[PostsTable]:
     """The posts of each source. A column that the user named need be in only one of them."""
     headers: list[list[str]] = []
     paths = [Path(source).expanduser() for source in sources]
-    readings = [_read_source(path, hints, headers) for path in paths]
+    readings = [_read_source(path, files_at(path), hints, headers, in_folder=path.is_dir()) for path in paths]
     for field, column in hints.columns.items():
         if column and all(place_of(column, header) is None for header in headers):
             present = listing(dict.fromkeys(name[:30] for header in headers for name in header))
@@ -39,9 +39,17 @@ def read_sources(sources: Sequence[Location], hints: Hints) -> list[PostsTable]:
     return [table for table, _ in readings]
 
 
-def _read_source(path: Path, hints: Hints, headers: list[list[str]]) -> tuple[PostsTable, str]:
+def read_upload(name: str, content: Path, hints: Hints) -> tuple[PostsTable, str]:
+    """The posts in a file that came from elsewhere, and a note on them. `name` leads to no file on this machine."""
+    member = Member(name, name, content.stat().st_size, lambda: content.open("rb"), disk=content)
+    return _read_source(Path(name), [member], hints, [], in_folder=False)
+
+
+def _read_source(
+    path: Path, members: Sequence[Member], hints: Hints, headers: list[list[str]], *, in_folder: bool
+) -> tuple[PostsTable, str]:
     with ExitStack() as closing:
-        found = recognise(files_at(path), closing, in_folder=path.is_dir())
+        found = recognise(members, closing, in_folder=in_folder)
         parts = [posts_of_export(form, members, str(path), hints) for form, members in found.exports.items()]
         passed_over: list[NotPostsError] = []
         for member in found.tables:

@@ -1,9 +1,9 @@
 """Choosing suggestions that are good and also unlike each other."""
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache
 from typing import Any
 
+from byline.text.memory import remembered
 from byline.text.words import jaccard, stem, words
 
 Likeness = Callable[[str, str], float]
@@ -35,6 +35,6 @@ def distinct_best[Item](
     return chosen
 
 
-@lru_cache(1_000)
+@remembered(1_000)
 def _forms(text: str) -> frozenset[str]:
     return frozenset(map(stem, words(text)))

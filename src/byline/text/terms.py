@@ -1,10 +1,9 @@
 """English terms, which are the same in the singular and the plural and differ in every other form."""
 
-from functools import lru_cache
-
 import regex
 
 from byline.text.cleaning import plain_letters
+from byline.text.memory import remembered
 
 # A word, which may be "C++" or "Node.js", or else one mark. A hyphen inside a word parts it like a space.
 _PIECE = regex.compile(
@@ -23,7 +22,7 @@ def pieces(text: str) -> list[str]:
     return found
 
 
-@lru_cache(maxsize=100_000)
+@remembered(100_000)
 def term(piece: str) -> str:
     """What the singular and the plural have in common, which need not be a word."""
     word = piece.lower().replace("’", "'").removesuffix("'s")

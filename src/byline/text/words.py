@@ -3,12 +3,12 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Set
-from functools import lru_cache
 
 import regex
 from Stemmer import Stemmer
 
 from byline.text.cleaning import plain_letters
+from byline.text.memory import remembered
 from byline.text.stopwords import STOP_WORDS
 
 HAN = regex.compile(r"\p{Han}")
@@ -68,7 +68,7 @@ def content_words(text: str) -> list[str]:
     return [word for word in bare if len(word) > 1 and not word[0].isdigit() and word not in STOP_WORDS]
 
 
-@lru_cache(maxsize=100_000)
+@remembered(100_000)
 def stem(word: str) -> str:
     """By the rules of the main language of the word's script."""
     script = unicodedata.name(word[0], "").partition(" ")[0] if word else ""
