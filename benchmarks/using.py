@@ -49,7 +49,7 @@ def real_drafts(size: Size, seed: int) -> list[str]:
 
 def whole_headlines(size: Size) -> Work:
     """Each call has a draft and a history that no cache has met."""
-    writer, posts = byline.Writer(), [byline.Post(row["text"], title=row["title"]) for row in _fiction("blogs")]
+    writer, posts = byline.Writer(), [byline.Post(row["text"], title=row["titles"][0]) for row in _fiction("blogs")]
     drafts, trends = [real_drafts(size, seed)[0] for seed in range(12)], byline.read(EXAMPLES / "trends.csv")
     return lambda seed: writer.headlines(drafts[seed], history=posts[_HISTORY * seed :][:_HISTORY], trends=trends)
 

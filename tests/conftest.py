@@ -7,7 +7,6 @@ from hypothesis import settings
 from serving import served
 
 import byline
-from byline.bios.sentences import keeping_embeddings
 from byline.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -104,7 +103,6 @@ def _embeddings():
 
 
 @pytest.fixture
-def kept_embeddings(_embeddings):
+def kept_embeddings(monkeypatch, _embeddings):
     """Every model that plans would otherwise embed the whole list of interests again."""
-    with keeping_embeddings(_embeddings):
-        yield
+    monkeypatch.setattr("byline.bios.sentences.current_store", lambda: _embeddings)

@@ -8,6 +8,7 @@ import tiny
 import torch
 import transformers
 
+from byline.bios.history import History
 from byline.evaluation.baselines import BASELINES
 from byline.evaluation.baselines.brio import ranking_loss
 from byline.evaluation.baselines.extractive import first_words, most_linked
@@ -135,7 +136,7 @@ def test_the_views_of_an_account(corpora):
         0
     ]
     texts = ["Sailed my boat out of the harbour", "The hive is full of honey", "The hive is full of honey!"]
-    account = account._replace(history=type(account.history)(texts, account.history.uses), bios=["Sailor"])
+    account = account._replace(history=History(texts, account.history.uses), bios=["Sailor"])
     assert oracle_posts(settings).change(account).history.texts[-1] == texts[0]
     assert shortlist_words(settings).change(account).history.uses["hive"] == 1
     assert latest_posts(2).change(account).history.uses == {"hive": 2, "full": 2, "honey": 2}

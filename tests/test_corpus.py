@@ -6,8 +6,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from byline import BylineError, Post
+from byline.bios.history import History
 from byline.bios.settings import BioSettings
 from byline.headlines.settings import HeadlineSettings
+from byline.posts import by_author
 from byline.sources.hints import Hints
 from byline.training.corpus import bio_examples, headline_examples
 from byline.training.dataset import Dataset
@@ -42,17 +44,19 @@ def test_the_paper_preset_filters_as_section_3_does():
     }
     posts = [post for own, _ in accounts.values() for post in own]
     profiles, funnel = {name: [bio] for name, (_, bio) in accounts.items()}, Funnel()
-    (kept,) = flattened(bio_examples(posts, profiles, choose_settings("bio", "paper", [], {}), funnel))
+    (kept,) = flattened(
+        bio_examples(by_author(posts).items(), profiles, choose_settings("bio", "paper", [], {}), funnel)
+    )
     assert list(funnel.values()) == [7, 6, 5, 5, 4, 2, 1]
     assert (kept.author, kept.history.texts) == ("kept", [BEES.format(number) for number in range(20, 120)])
-    assert len(flattened(bio_examples(posts, profiles, BioSettings()))) == 7
+    assert len(flattened(bio_examples(by_author(posts).items(), profiles, BioSettings()))) == 7
 
 
 def test_a_link_or_handle_is_one_token_and_reaches_no_example():
     bio = "Bees, with @ann_b. See https://example.org/a/b"
     assert (token_count(bio), token_count("我爱 bees")) == (7, 3)
     (account,) = flattened(
-        bio_examples([Post("Hive day with @bob https://t.co/x", author="a")], {"a": [bio]}, BioSettings())
+        bio_examples([("a", [Post("Hive day with @bob https://t.co/x")])], {"a": [bio]}, BioSettings())
     )
     assert not re.search("@|http", " ".join([*account.bios, *account.history.texts]))
 
@@ -97,8 +101,8 @@ def test_an_account_is_recognised_under_another_name_and_bio(corpora):
     dataset = Dataset.read("bio", corpora["accounts"], corpora["profiles"], BioSettings(), Hints(None, {}))
     seen = SeenRows.from_bytes(SeenRows.of(dataset).to_bytes())
     trained, chose, new = (dataset.examples[split][0] for split in ("train", "validation", "test"))
-    some_posts = replace(trained.history, texts=[text.upper() + "!" for text in trained.history.texts[:3]])
-    one_post = replace(new.history, texts=[*new.history.texts, trained.history.texts[0]])
+    some_posts = History([text.upper() + "!" for text in trained.history.texts[:3]], {})
+    one_post = History([*new.history.texts, trained.history.texts[0]], {})
     assert seen.has(new._replace(history=some_posts), validation=False)
     assert seen.has(new._replace(bios=trained.bios), validation=False)
     assert not seen.has(new._replace(history=one_post), validation=True)

@@ -14,6 +14,7 @@ from byline.headlines.masking import corrupt
 from byline.headlines.network import HeadlineModel
 from byline.headlines.settings import HeadlineSettings
 from byline.model.folder import ModelFolder
+from byline.posts import by_author
 from byline.sources import read_profiles
 from byline.training import headline_stages, loop
 from byline.training.bio_lessons import Lessons
@@ -101,7 +102,9 @@ def test_joint_training_moves_the_topic_model_only_when_on(tmp_path, corpora, bi
     settings = choose_settings(
         "bio", "default", [], options | {"epochs": 1, "joint": joint, "topic_learning_rate": 0.1}
     )
-    examples = bio_examples(byline.read(corpora["accounts"]), read_profiles(corpora["profiles"]), settings)["train"]
+    examples = bio_examples(
+        by_author(byline.read(corpora["accounts"])).items(), read_profiles(corpora["profiles"]), settings
+    )["train"]
     model, entries = new_bio_model(settings, examples)
     before = snapshot(model)
     Trainer(model, tmp_path / "checkpoint", "", None).run(joint_stage(model, Lessons(model, entries), examples, []))

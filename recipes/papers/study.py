@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from byline.bios.sentences import keeping_embeddings
+from byline.caching import keeping_in
 from byline.cli.options import changed_settings
 from byline.errors import BylineError
 from byline.evaluation.baselines import BASELINES, baseline
@@ -75,10 +75,9 @@ def main(job: Job, experiments: Mapping[str, Callable[[Study], None]], about: st
     logging.getLogger("byline").setLevel(logging.INFO)
     try:
         settings = choose_settings(job, options.preset, (), changed_settings(job, options.preset, options.set))
-        with keeping_embeddings(embeddings := {}):
+        with keeping_in(options.work):
             dataset = Dataset.read(job, options.corpus, options.profiles, settings, Hints(None, {}))
-            options.work.mkdir(parents=True, exist_ok=True)
-            bench = Bench(dataset, options.work, options.split, options.limit, options.precision, embeddings)
+            bench = Bench(dataset, options.work, options.split, options.limit, options.precision)
             for name in experiments if options.experiment == "all" else [options.experiment]:
                 experiments[name](Study(bench, options))
     except (BylineError, OSError) as error:

@@ -15,6 +15,7 @@ from byline.bios.settings import BioSettings, Guidance
 from byline.bios.suggest import BioWriter
 from byline.headlines.suggest import HeadlineWriter
 from byline.model.folder import ModelFolder
+from byline.posts import by_author
 from byline.sources import read_profiles
 from byline.suggestions.suggestion import Suggestion
 from byline.suggestions.wishes import Wishes
@@ -65,7 +66,9 @@ def measure_headlines(data: Path) -> None:
 
 def measure_bios(data: Path) -> None:
     posts = byline.read(data / "accounts.parquet")
-    accounts = bio_examples(posts, read_profiles(data / "bio-targets.parquet"), BioSettings())["validation"]
+    accounts = bio_examples(by_author(posts).items(), read_profiles(data / "bio-targets.parquet"), BioSettings())[
+        "validation"
+    ]
     histories, targets = zip(*((each.history, each.bios) for each in accounts if each.bios), strict=True)
     writers = {kind: BioWriter(ModelFolder(STARTERS / "bio"), kind) for kind in ("int8", "float32")}
     base = None

@@ -7,10 +7,10 @@ from pathlib import Path
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A hidden file to write, which takes the place of `path` if all goes well."""
+def replacing(path: Path, scratch: Path | None = None) -> Iterator[Path]:
+    """A hidden file to write, which takes the place of `path` if all goes well. It is beside it, or in `scratch`."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    partial = (scratch or path.parent) / f".{path.name}.{os.getpid()}.partial"
     try:
         yield partial
         with partial.open("rb+") as file:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, Any, Self, get_args
 
 from byline.bios.history import History
 from byline.bios.settings import Guidance
@@ -72,6 +72,21 @@ class Writer:
                 raise BylineError(f"Two of these models write {folder.manifest.job}s. Give one for each job.")
             self._folders[folder.manifest.job] = folder
         self.own_jobs = frozenset(self._folders)  # The jobs that do not use a starter.
+
+    @classmethod
+    def for_job(cls, job: Job, model: str | os.PathLike[str] | None, **options: Any) -> Self:
+        """With `model`, which must do `job`, or else with the starter."""
+        writer = cls(*([] if model is None else [model]), **options)
+        if model is not None and job not in writer.own_jobs:
+            raise BylineError(f"{model} is not a {job} model. Give one that `byline train {job}` wrote.")
+        return writer
+
+    def load(self, job: Job) -> None:
+        """Load now what the first call would."""
+        if job == "bio":
+            self._bio_writer.runtime(self._bio_writer.settings.guidance)
+        else:
+            _ = self._headline_writer
 
     def bios(
         self,

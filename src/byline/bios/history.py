@@ -1,9 +1,12 @@
 """A posting history as the bio model reads it."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable
+from compression import zstd
 from dataclasses import dataclass
-from typing import Self
+from functools import lru_cache
+from typing import Any, Self
 
 from byline.errors import Refusal
 from byline.posts import Post, evenly_spread, in_time_order
@@ -15,6 +18,7 @@ _MOST_POSTS = 10_000
 _MOST_CHARACTERS = 5_000
 _LEAST_POSTS = 3
 _LEAST_WORDS = 15
+_HISTORIES_UNPACKED = 4_096
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,9 @@ class History:
                 uses.update(words)
         return cls(texts, uses)
 
+    def packed(self) -> bytes:
+        return zstd.compress(json.dumps([self.texts, self.uses], ensure_ascii=False).encode(), 1)
+
     def check_enough(self) -> None:
         posts = len(set(self.texts))
         if posts < _LEAST_POSTS or len(self.uses) < _LEAST_WORDS:
@@ -42,3 +49,21 @@ class History:
                 f"This history is too thin for a bio (posts that say something: {posts}; different subject words: "
                 f"{len(self.uses)}). Add more posts: about ten ordinary ones are enough."
             )
+
+
+class PackedHistory(History):
+    """A tenth of the size, for a corpus of many."""
+
+    def __init__(self, content: bytes) -> None:
+        object.__setattr__(self, "_content", content)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("texts", "uses"):
+            raise AttributeError(name)
+        return getattr(_unpacked(self._content), name)
+
+
+@lru_cache(_HISTORIES_UNPACKED)
+def _unpacked(content: bytes) -> History:
+    texts, uses = json.loads(zstd.decompress(content))
+    return History(texts, Counter(uses))

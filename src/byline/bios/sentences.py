@@ -1,13 +1,12 @@
 """Sentence embeddings, for comparing posts with each other."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from byline.caching import current_store, key_of
 from byline.model.runtime import Floats, open_runtime
 from byline.model.settings import Precision
 
@@ -15,18 +14,6 @@ if TYPE_CHECKING:
     from byline.model.programs import Network
 
 _BATCH = 8
-Embeddings = dict[tuple[str, int], dict[str, Floats]]
-_store: ContextVar[Embeddings | None] = ContextVar("store", default=None)
-
-
-@contextmanager
-def keeping_embeddings(store: Embeddings) -> Iterator[None]:
-    """Inside, no text is embedded twice. Outside, none is kept."""
-    token = _store.set(store)
-    try:
-        yield
-    finally:
-        _store.reset(token)
 
 
 class SentenceEncoder:
@@ -38,12 +25,14 @@ class SentenceEncoder:
 
     def __call__(self, texts: Sequence[str]) -> Floats:
         """Unit vectors, [texts, width]."""
-        if (store := _store.get()) is None or not texts:
+        if (store := current_store()) is None or not texts:
             return self._embed(texts)
-        kept = store.setdefault((self._name, self._most_tokens), {})
-        missing = [text for text in dict.fromkeys(texts) if text not in kept]
-        kept.update(zip(missing, self._embed(missing), strict=True))
-        return np.stack([kept[text] for text in texts])
+        keys = {text: key_of("embedding", self._name, self._most_tokens, text) for text in texts}
+        found = {text: store.get(key) for text, key in keys.items()}
+        missing = [text for text, vector in found.items() if vector is None]
+        for text, vector in zip(missing, self._embed(missing), strict=True):
+            found[text] = store[keys[text]] = vector.tobytes()
+        return np.stack([np.frombuffer(found[text] or b"", np.float32) for text in texts])
 
     def _embed(self, texts: Sequence[str]) -> Floats:
         tokens = self._runtime.tokens

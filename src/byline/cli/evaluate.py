@@ -1,6 +1,7 @@
 """`byline evaluate` and `byline corpus`."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -102,14 +103,14 @@ def corpus(
     """Show what the filters leave of a corpus, and its sizes, as `train` and `evaluate` would get it."""
     check_one_form(as_json, as_markdown)
     settings = choose_settings(job, preset, (), changed_settings(job, preset, change))
-    from byline.bios.sentences import keeping_embeddings
+    from byline.caching import keeping_in
     from byline.evaluation.description import describe, distributions
     from byline.evaluation.plots import check_plot, plot_distributions
     from byline.training.dataset import Dataset
 
     if plot:
         check_plot(plot)
-    with keeping_embeddings({}):
+    with TemporaryDirectory() as scratch, keeping_in(Path(scratch)):
         dataset = Dataset.read(job, corpus, profiles, settings, Hints(dates, chosen_columns(columns)))
         if plot:
             plot_distributions(distributions(dataset), "Accounts" if job == "bio" else "Posts", plot.expanduser())

@@ -1,12 +1,14 @@
 """The `byline` command: its subcommands, and how mistakes and notes reach the user."""
 
 import logging
+import os
 import sys
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
+from byline.cli.batch import WithBareRay, batch
 from byline.cli.evaluate import corpus, evaluate
 from byline.cli.insights import report, topics, trends
 from byline.cli.merge import import_posts
@@ -21,6 +23,7 @@ from byline.errors import BylineError
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
 for command in (bio, headline, serve, report, trends, topics, train, evaluate, corpus):
     app.command()(command)
+app.command(cls=WithBareRay)(batch)
 app.command("import")(import_posts)
 app.add_typer(review, name="review")
 
@@ -47,7 +50,8 @@ def main(arguments: list[str] | None = None) -> None:
     log = logging.getLogger("byline")
     notes = Notes()
     log.addHandler(notes)
-    log.setLevel(logging.INFO)
+    # Of several processes that share a run, only the first gives notes.
+    log.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
     try:
         app(arguments, prog_name="byline")
     except (BylineError, OSError) as error:

@@ -11,9 +11,8 @@ import typer
 from byline.bios.settings import Guidance
 from byline.cli.printing import print_text
 from byline.cli.reading import Columns, Dates, read_each
-from byline.errors import BylineError
 from byline.headlines.trends import SavedTrends
-from byline.model.settings import Job, Precision
+from byline.model.settings import Precision
 from byline.orders import MOST_SUGGESTIONS
 from byline.sources.drafts import read_draft
 from byline.suggestions.suggestion import Suggestion
@@ -60,7 +59,7 @@ def bio(
     precision: Bits = "int8",
 ) -> None:
     """Suggest profile bios from your posts."""
-    writer = _writer(model, "bio", precision, llm, llm_model)
+    writer = Writer.for_job("bio", model, precision=precision, llm=llm, llm_model=llm_model)
     (table,) = read_each([source], dates, columns)
     suggestions = writer.bios(
         table.posts(author), author=author, platform=platform, n=n, focus=focus, avoid=avoid, guidance=guidance
@@ -90,7 +89,8 @@ def headline(
     precision: Bits = "int8",
 ) -> None:
     """Suggest headlines for a draft."""
-    writer, text = _writer(model, "headline", precision, llm, llm_model), read_draft(draft)
+    writer = Writer.for_job("headline", model, precision=precision, llm=llm, llm_model=llm_model)
+    text = read_draft(draft)
     saved = SavedTrends.at_path(trends.expanduser()) if trends else None
     paths = list(dict.fromkeys(filter(None, (history, None if saved else trends))))
     tables = dict(zip(paths, read_each(paths, dates, columns), strict=True))
@@ -100,13 +100,6 @@ def headline(
         text, history=own, author=author, trends=recent, at=at, platform=platform, n=n, focus=focus, avoid=avoid
     )
     _print(suggestions, as_json, explain)
-
-
-def _writer(model: str | None, job: Job, precision: Precision, llm: str | None, llm_model: str | None) -> Writer:
-    writer = Writer(*([] if model is None else [model]), precision=precision, llm=llm, llm_model=llm_model)
-    if model is not None and job not in writer.own_jobs:
-        raise BylineError(f"{model} is not a {job} model. Give one that `byline train {job}` wrote.")
-    return writer
 
 
 def _print(suggestions: Sequence[Suggestion], as_json: bool, explain: bool) -> None:

@@ -31,6 +31,9 @@ def train(
     without: Annotated[list[str] | None, typer.Option(help=f"Switch a part off; repeatable. {_PARTS}")] = None,
     change: Changes = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the model in the output folder.")] = False,
+    cache: Annotated[
+        Path | None, typer.Option(help="Keep histories, buzzwords and embeddings here, for later runs.")
+    ] = None,
     dates: Dates = None,
     columns: Columns = None,
 ) -> None:
@@ -47,6 +50,7 @@ def train(
         without=between_commas(without),
         minutes=minutes,
         overwrite=overwrite,
+        cache=cache,
         dates=dates,
         columns=chosen_columns(columns),
         **changes,

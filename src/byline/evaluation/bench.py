@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from random import Random
@@ -10,14 +10,13 @@ from typing import Any, NamedTuple, get_args
 
 from pydantic import TypeAdapter
 
-from byline.bios.sentences import Embeddings, keeping_embeddings
 from byline.errors import BylineError, counted, listing
 from byline.evaluation.results import Case, Output, Results
 from byline.model.settings import Precision
+from byline.progress import progress_bar
 from byline.storing import write_whole
 from byline.text.words import content_words
 from byline.training.dataset import Dataset, digest_of
-from byline.training.progress import progress_bar
 from byline.training.rows import SeenRows
 from byline.training.splits import Split
 
@@ -47,7 +46,6 @@ class Bench:
     split: str = "test"
     limit: int | None = None
     precision: Precision = "int8"
-    embeddings: Embeddings = field(default_factory=dict)
 
     def place(self, kind: str, *identity: object) -> Path:
         """Where something that is made from the dataset is kept."""
@@ -58,8 +56,7 @@ class Bench:
         if twice := sorted({name for name in names if names.count(name) > 1}):
             raise BylineError(f"{listing(twice)} is named twice. Give each model and baseline once.")
         rows = self._rows(systems)
-        with keeping_embeddings(self.embeddings):
-            outputs = {system.name: self._outputs(system, rows) for system in systems}
+        outputs = {system.name: self._outputs(system, rows) for system in systems}
         return Results(job=self.dataset.job, split=self.split, cases=list(map(Case.of, rows.values())), outputs=outputs)
 
     def _rows(self, systems: Sequence[System]) -> dict[int, Any]:

@@ -7,11 +7,11 @@ from pydantic import BaseModel
 
 from byline.bios.sentences import SentenceEncoder
 from byline.bios.settings import BioSettings
+from byline.progress import progress_bar
 from byline.text.tables import Table
 from byline.training.corpus import BioExample
 from byline.training.dataset import Dataset, Example, targets_of
 from byline.training.funnel import bio_similarity, token_count
-from byline.training.progress import progress_bar
 
 
 class Description(BaseModel):

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, get_args
 
+from byline.caching import keeping_in
 from byline.errors import BylineError, check_choice
 from byline.evaluation.baselines import UNTRAINED, baseline, check_baseline
 from byline.evaluation.bench import SPLITS, Bench
@@ -16,7 +17,8 @@ from byline.evaluation.results import Results
 from byline.model.folder import ModelFolder
 from byline.model.settings import Job, Precision
 from byline.sources.hints import DateOrder, Hints
-from byline.training.dataset import Dataset, Location
+from byline.sources.locations import Location
+from byline.training.dataset import Dataset
 from byline.training.presets import choose_settings
 
 log = logging.getLogger(__name__)
@@ -56,10 +58,11 @@ def evaluate(
     for name in baselines:
         check_baseline(name, job)
     folders = [None if name == STARTER and not Path(name).is_dir() else ModelFolder.open(name) for name in names]
-    dataset = Dataset.read(job, corpus, profiles, settings, Hints(dates, columns or {}))
-    log.info("The corpus: %s.", dataset.funnel, extra={"routine": True})
     with ExitStack() as stack:
         kept = Path(work).expanduser() if work else Path(stack.enter_context(TemporaryDirectory()))
+        stack.enter_context(keeping_in(kept))
+        dataset = Dataset.read(job, corpus, profiles, settings, Hints(dates, columns or {}))
+        log.info("The corpus: %s.", dataset.funnel, extra={"routine": True})
         bench = Bench(dataset, kept, split, limit, precision)
         systems = [given_model(bench, *named, checked=checked) for named in zip(names, folders, strict=True)]
         return bench.run([*systems, *(baseline(bench, name) for name in baselines)])

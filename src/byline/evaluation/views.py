@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
 
 from byline.bios.history import History
@@ -24,7 +23,7 @@ def oracle_posts(settings: BioSettings) -> View:
             return account
         texts = evenly_spread(account.history.texts, settings.pool_size)
         order = (encoder()(texts) @ encoder()(account.bios).T).max(1).argsort(kind="stable")
-        return account._replace(history=replace(account.history, texts=[texts[place] for place in order]))
+        return account._replace(history=History([texts[place] for place in order], account.history.uses))
 
     return View("oracle", change)
 
@@ -36,7 +35,7 @@ def shortlist_words(settings: BioSettings) -> View:
     def change(account: BioExample) -> BioExample:
         pool = evenly_spread(account.history.texts, settings.pool_size)
         kept = [pool[place] for place in ranked_shortlist(encoder()(pool), settings.redundancy_threshold)]
-        return account._replace(history=replace(account.history, uses=_uses(kept)))
+        return account._replace(history=History(account.history.texts, _uses(kept)))
 
     return View("shortlist", change)
 

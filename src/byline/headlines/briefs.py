@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from byline.errors import BylineError
-from byline.headlines.buzzwords import Buzzwords
+from byline.headlines.buzzwords import KeptBuzzwords
 from byline.headlines.settings import HeadlineSettings
 from byline.headlines.style import Earlier, EarlierHeadlines, likeness
 from byline.headlines.trends import RecentHeadlines, Trends
@@ -50,13 +50,20 @@ def briefs_for_drafts(
     settings: HeadlineSettings,
 ) -> list[Brief]:
     """Without `at`, the drafts are newer than everything given. Only what the model reads is put in a brief."""
-    style = EarlierHeadlines(history if settings.reads_history else ())
+    style = EarlierHeadlines(history)
     buzzwords: Sequence[str] = []
     if settings.trends:
         community = next((post.community for post in reversed(in_time_order(history)) if post.community), None)
         buzzwords = (RecentHeadlines(trends, settings) if isinstance(trends, Sequence) else trends).words(community, at)
+    return [brief_for(draft, style, buzzwords, at, settings) for draft in drafts]
+
+
+def brief_for(
+    draft: str, style: EarlierHeadlines, buzzwords: Sequence[str], at: datetime | None, settings: HeadlineSettings
+) -> Brief:
     # A history that holds the draft itself would hand the model its present title.
-    return [_brief(draft, style.before(at, _same_text_as(draft)), buzzwords, settings) for draft in drafts]
+    earlier = style.before(at, _same_text_as(draft)) if settings.reads_history else []
+    return _brief(draft, earlier, buzzwords if settings.trends else [], settings)
 
 
 def _brief(draft: str, earlier: Sequence[Earlier], buzzwords: Sequence[str], settings: HeadlineSettings) -> Brief:
@@ -80,16 +87,14 @@ class CorpusBriefs:
     """Briefs for a corpus's own posts, each as it stood just before the post appeared. Trends are per community."""
 
     def __init__(self, posts: Sequence[Post], settings: HeadlineSettings) -> None:
-        self._settings, histories = settings, by_author(posts)
+        self._settings, histories, communities = settings, by_author(posts), by_community(posts)
         self.under = cache(lambda other: self if other == settings else CorpusBriefs(posts, other))
         # Unsigned posts are one person's only where the whole corpus is unsigned.
-        self._styles = {
-            author: EarlierHeadlines(own if author or len(histories) == 1 else ()) for author, own in histories.items()
-        }
-        self._trends = {community: Buzzwords(own, settings) for community, own in by_community(posts).items()}
+        self._style = cache(lambda author: EarlierHeadlines(histories[author] if author or len(histories) == 1 else ()))
+        self._trends = cache(lambda community: KeptBuzzwords(communities[community], settings))
 
     def __call__(self, post: Post) -> Brief:
         if post.time is None:
             return Brief(draft_text(post.text))
-        earlier, buzzwords = self._styles[post.author].before(post.time), self._trends[post.community].at(post.time)
+        earlier, buzzwords = self._style(post.author).before(post.time), self._trends(post.community).at(post.time)
         return _brief(post.text, earlier, buzzwords, self._settings)

@@ -3,11 +3,14 @@
 import sys
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, zip_longest
 
+from xxhash import xxh3_128
+
+from byline.caching import kept
 from byline.headlines.settings import HeadlineSettings
 from byline.posts import Post
 from byline.text.cleaning import clean
@@ -18,6 +21,7 @@ _SHORT_DAYS, _LONG_DAYS, _YEAR_DAYS, _HALF_SEASON_DAYS = 28, 182, 364, 45
 # In fewer headlines than this, a word that is in many of them is news and not background.
 _LEAST_HEADLINES_FOR_TF_MAX = 200
 _LISTS_KEPT = 4_096
+_SETTINGS_USED = ("buzzword_count", "step_days", "least_recent_headlines", "tf_min", "tf_max")
 
 
 class Buzzwords:
@@ -90,6 +94,21 @@ class Buzzwords:
         risen = (word for word in rates if rates[word] > before[word] / headlines)
         # Adding one keeps the ratio finite for a new word.
         return sorted(risen, key=lambda word: (-rates[word] / (before[word] + 1), word))
+
+
+class KeptBuzzwords:
+    """A corpus's lists through the cache. Its headlines are indexed only if one is missing there."""
+
+    def __init__(self, posts: Sequence[Post], settings: HeadlineSettings) -> None:
+        self._days, self._index = settings.step_days, cache(lambda: Buzzwords(posts, settings))
+        digest = xxh3_128(repr([getattr(settings, name) for name in _SETTINGS_USED]).encode())
+        for post in posts:
+            digest.update(f"{post.time} {post.title!a}".encode())
+        self._digest = digest.digest()
+
+    def at(self, moment: datetime) -> list[str]:
+        identity = "buzzwords", self._digest, (moment - _A_MONDAY).days // self._days
+        return kept(identity, lambda: " ".join(self._index().at(moment)).encode()).decode().split()
 
 
 def _within(steps: list[int], start: int, stop: int) -> int:

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, linear
 from transformers import AutoConfig, AutoModelForSeq2SeqLM
+from xxhash import xxh3_64_hexdigest
 
 from byline.errors import BylineError
 from byline.model import transformer
@@ -31,6 +32,7 @@ class Backbone(nn.Module):
         self.model: Any = load_pretrained(
             AutoModelForSeq2SeqLM.from_pretrained, settings.backbone, config=config, dtype=torch.float32
         )
+        self.mark = xxh3_64_hexdigest(self.encoder.layers[-1].fc1.weight.detach().numpy().tobytes())
         self.target_tokens = self.tokens.target_limit(settings)
         self._lora_rank = settings.lora_rank
         # In a tuple, so that torch does not count it as a part of this module.

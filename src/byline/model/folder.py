@@ -15,6 +15,7 @@ from pydantic import BaseModel, ValidationError
 
 from byline.errors import BylineError
 from byline.model.settings import Job, Settings
+from byline.storing import write_whole
 
 FORMAT_VERSION = 4
 MANIFEST, WEIGHTS, VOCABULARY, CARD = "byline.json", "weights.safetensors", "vocabulary.json", "README.md"
@@ -38,6 +39,7 @@ class Manifest(BaseModel):
     job: Job
     scripts: list[str]  # The writing systems that the model was trained to write.
     languages: list[str] = []  # Their ISO 639 codes. Formats 1 and 2 do not record them.
+    backbone_mark: str | None = None  # Tells its backbone from another of the same shape. Formats 1 to 3 lack it.
     settings: dict[str, Any]
     sha256: dict[str, str]
 
@@ -140,6 +142,7 @@ def write_folder(
     weights: bytes,
     vocabulary: Sequence[str],
     interests: Sequence[Any] = (),
+    backbone_mark: str,
     rows: bytes,
     card: str,
 ) -> None:
@@ -149,14 +152,19 @@ def write_folder(
         files[INTERESTS] = json.dumps(list(interests), ensure_ascii=False, separators=(",", ":")).encode()
     digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     manifest = Manifest(
-        job=job, scripts=list(scripts), languages=list(languages), settings=settings.model_dump(), sha256=digests
+        job=job,
+        scripts=list(scripts),
+        languages=list(languages),
+        backbone_mark=backbone_mark,
+        settings=settings.model_dump(),
+        sha256=digests,
     )
     files |= {MANIFEST: manifest.model_dump_json(indent=2).encode() + b"\n", CARD: card.encode()}
     scratch = Path(tempfile.mkdtemp(prefix=f".{path.name}.", dir=path.parent))
     try:
         (scratch / "new").mkdir()
         for name, content in files.items():
-            (scratch / "new" / name).write_bytes(content)
+            write_whole(scratch / "new" / name, content)
     except OSError:
         shutil.rmtree(scratch)
         raise

@@ -44,4 +44,9 @@ def restore(model: nn.Module, folder: ModelFolder, unused: tuple[str, ...] = ())
             f"The weights in {folder.path} do not fit its settings and its backbone, {folder.backbone}. "
             "Undo any change to byline.json or to the backbone, or train the model again."
         )
+    if folder.manifest.backbone_mark not in (None, model.get_submodule("backbone").mark):
+        raise BylineError(
+            f"The model in {folder.path} was trained on another backbone than the one now at {folder.backbone}. "
+            "Put that one back, or train the model again."
+        )
     assign(tensors, values)

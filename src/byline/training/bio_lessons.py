@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import starmap
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import regex
@@ -25,6 +26,7 @@ from byline.training.corpus import BioExample
 
 _CLAUSE_BREAK = regex.compile(r"[.!?;]\s+|\s*[|•·/]\s+|\s[–—-]\s")
 _INTERESTS_OF_A_GUESS = 2
+_ACCOUNTS_KEPT = 4_096
 
 
 def embedded_catalogue(settings: BioSettings) -> tuple[list[Entry], Floats]:
@@ -37,16 +39,18 @@ def embedded_catalogue(settings: BioSettings) -> tuple[list[Entry], Floats]:
     return entries, vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
+class _Study(NamedTuple):
+    account: Account
+    candidates: list[Candidate]
+    named: list[list[int]]  # For each bio, the places of those that it names.
+
+
 class Lessons:
     """An account is read when it is first needed, so that a short run does not wait for a large corpus."""
 
     def __init__(self, model: BioModel, entries: Sequence[Entry]) -> None:
         self._reader = AccountReader(model.settings, model.backbone.tokens, "float32")
-        self._accounts: dict[str, Account] = {}
-        self._candidates: dict[str, list[Candidate]] = {}
-        self._worths: dict[str, list[float]] = {}
-        self._ratings: dict[str, list[list[bool]]] = {}
-        self._inputs: dict[str, list[Any]] = {}
+        self._studies: dict[str, _Study] = {}
         self._rating, self._matcher = model.settings.rating, None
         if model.entries and self._reader.embed:
             vectors = model.entries.vectors.detach().cpu().numpy()
@@ -54,52 +58,40 @@ class Lessons:
             self._matcher = Matcher(Catalogue(entries), self._reader.embed, lambda texts: texts @ vectors.T, is_word)
 
     def candidates(self, example: BioExample) -> list[Candidate]:
-        assert self._matcher is not None
-        if example.author not in self._candidates:
-            self._candidates[example.author] = candidates_of(self._account(example), self._matcher, Wishes())
-        return self._candidates[example.author]
+        return self._study(example).candidates
 
     def worths(self, example: BioExample) -> list[float]:
         """For each candidate, 0 if no bio of the account names it, and else from a half to 1 by how many do."""
-        if example.author not in self._worths:
-            interests = self._interests(example)
-            named = [named_in(bio, interests) for bio in example.bios]
-            shares = (fmean([place in own for own in named] or [0]) for place in range(len(interests)))
-            self._worths[example.author] = [share and (1 + share) / 2 for share in shares]
-        return self._worths[example.author]
+        study = self._study(example)
+        shares = (fmean([place in own for own in study.named] or [0]) for place in range(len(study.candidates)))
+        return [share and (1 + share) / 2 for share in shares]
 
     def inputs(self, example: BioExample) -> list[Any]:
         """The planner's, for an account that has candidates."""
-        if example.author not in self._inputs:
-            self._inputs[example.author] = stacked(
-                self.candidates(example), self._account(example), rating=self._rating
-            )
-        return self._inputs[example.author]
+        study = self._study(example)
+        return stacked(study.candidates, study.account, rating=self._rating)
 
     def ratings(self, example: BioExample) -> list[list[bool]]:
         """For each candidate, which ratings it may have. With none given, the bios tell: the main one is first."""
-        if example.author not in self._ratings:
-            named = [named_in(bio, self._interests(example)) for bio in example.bios]
+        _, candidates, named = self._study(example)
 
-            def possible(place: int, candidate: Candidate) -> tuple[str, ...]:
-                if given := example.ratings.get(candidate.name.casefold()):
-                    return (given,)
-                if not example.ratings and any(place in own for own in named):
-                    return ("main",) if any(own[:1] == [place] for own in named) else ("side",)
-                if candidate.entry < 0:
-                    return ("passing",)
-                return ("main", "side") if any(place in own for own in named) else ("passing", "absent")
+        def possible(place: int, candidate: Candidate) -> tuple[str, ...]:
+            if given := example.ratings.get(candidate.name.casefold()):
+                return (given,)
+            if not example.ratings and any(place in own for own in named):
+                return ("main",) if any(own[:1] == [place] for own in named) else ("side",)
+            if candidate.entry < 0:
+                return ("passing",)
+            return ("main", "side") if any(place in own for own in named) else ("passing", "absent")
 
-            found = (possible(*pair) for pair in enumerate(self.candidates(example)))
-            self._ratings[example.author] = [[rating in own for rating in RATINGS] for own in found]
-        return self._ratings[example.author]
+        return [[rating in own for rating in RATINGS] for own in starmap(possible, enumerate(candidates))]
 
     def wordings(self, example: BioExample) -> list[tuple[Account, list[str]]]:
         """Inputs with their targets. Without plans, an account's bios share one pass of the encoder."""
-        account = self._account(example)
+        account, candidates, _ = self._study(example)
         if self._matcher is None:
             return [(account, example.bios)]
-        catalogue, interests, voice = self._matcher.catalogue, self._interests(example), voice_of(account.pool)
+        catalogue, interests, voice = self._matcher.catalogue, _interests(candidates), voice_of(account.pool)
         # An interest that the posts do not show teaches no invention, as it goes into the plan too.
         listed = [Interest(entry.name) for bio in example.bios for entry in catalogue.named_in(terms(bio))]
         pairs = [pair for bio in example.bios if (pair := supported_part(bio, interests + listed, voice))]
@@ -108,13 +100,19 @@ class Lessons:
         guess = Plan(tuple(interests[:_INTERESTS_OF_A_GUESS] or common), voice)
         return [(self._reader.planned(account, plan), [bio]) for plan, bio in pairs or [(guess, guess.listed())]]
 
-    def _interests(self, example: BioExample) -> list[Interest]:
-        return [Interest(each.name, each.doing) for each in self.candidates(example)]
+    def _study(self, example: BioExample) -> _Study:
+        if example.author not in self._studies:
+            if len(self._studies) == _ACCOUNTS_KEPT:
+                del self._studies[next(iter(self._studies))]
+            account = self._reader(example.history)
+            found = candidates_of(account, self._matcher, Wishes()) if self._matcher else []
+            named = [named_in(bio, _interests(found)) for bio in example.bios]
+            self._studies[example.author] = _Study(account, found, named)
+        return self._studies[example.author]
 
-    def _account(self, example: BioExample) -> Account:
-        if example.author not in self._accounts:
-            self._accounts[example.author] = self._reader(example.history)
-        return self._accounts[example.author]
+
+def _interests(candidates: Sequence[Candidate]) -> list[Interest]:
+    return [Interest(each.name, each.doing) for each in candidates]
 
 
 def supported_part(bio: str, interests: Sequence[Interest], voice: Voice) -> tuple[Plan, str] | None:

@@ -1,7 +1,7 @@
 """Examples for both jobs, from tables of posts."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice
@@ -14,7 +14,7 @@ from byline.bios.sentences import SentenceEncoder
 from byline.bios.settings import BioSettings
 from byline.headlines.briefs import Brief, CorpusBriefs
 from byline.headlines.settings import HeadlineSettings
-from byline.posts import Post, by_author
+from byline.posts import Post
 from byline.text.cleaning import ADDRESS, clean
 from byline.text.words import stems
 from byline.training.funnel import Funnel, bio_similarity, bio_tests, history_of, is_popular
@@ -48,22 +48,25 @@ class HeadlineExample(NamedTuple):
 
 
 def bio_examples(
-    posts: Sequence[Post], profiles: Mapping[str, Sequence[str]], settings: BioSettings, funnel: Funnel | None = None
+    histories: Iterable[tuple[str, Sequence[Post]]],
+    profiles: Mapping[str, Sequence[str]],
+    settings: BioSettings,
+    funnel: Funnel | None = None,
 ) -> dict[Split, list[BioExample]]:
+    """`histories` are authors with their posts, which are not kept."""
     funnel = Funnel() if funnel is None else funnel
-    own = {author: posts for author, posts in by_author(posts).items() if author is not None}
-    splits = split_accounts(own, profiles, settings.shares)
-    authors = funnel.count("accounts", sorted(own))
+    histories = funnel.stream("accounts", histories, bool)
     if (least := settings.least_posts) > 1:
-        authors = funnel.count(f"with at least {least} posts", authors, lambda author: len(own[author]) >= least)
+        histories = funnel.stream(f"with at least {least} posts", histories, lambda own: len(own[1]) >= least)
     accounts = funnel.count(
         f"with {'an English' if settings.english_only else 'a'} post that says something",
         (
-            BioExample(each, history_of(own[each], settings), [*filter(clean, profiles.get(each, ()))])
-            for each in authors
+            BioExample(author, history_of(posts, settings), [*filter(clean, profiles.get(author, ()))])
+            for author, posts in histories
         ),
         lambda account: account.history.texts,
     )
+    splits = split_accounts((account.author for account in accounts), profiles, settings.shares)
     unlabelled = [account for account in accounts if not account.bios]
     labelled = _with_fitting_bios(funnel.count("with a bio", accounts, lambda account: account.bios), settings, funnel)
     examples: dict[Split, list[BioExample]] = {split: [] for split in get_args(Split)}

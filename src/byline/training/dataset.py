@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,13 +16,13 @@ from byline.model.settings import Job, Settings
 from byline.posts import evenly_spread
 from byline.sources import read_profiles
 from byline.sources.hints import Hints
+from byline.sources.locations import Location, paths_of
 from byline.text.languages import language_of
 from byline.training.corpus import BioExample, HeadlineExample, bio_examples, headline_examples
 from byline.training.funnel import Funnel
 from byline.training.splits import Split
 
 log = logging.getLogger(__name__)
-Location = str | os.PathLike[str]
 Example = BioExample | HeadlineExample
 _LEAST_SHARE = 0.05
 _TEXTS_IN_A_RUN, _RUNS = 8, 500
@@ -49,22 +48,20 @@ class Dataset:
     ) -> Self:
         if (job == "bio") != (profiles is not None):
             raise BylineError("A corpus for bios, and only for bios, needs --profiles: a table of author and bio.")
-        from byline.sources.reading import read_sources
+        from byline.training.streams import accounts_in, corpora_in
 
-        paths = [Path(path) for path in ([corpus] if isinstance(corpus, str | os.PathLike) else corpus)]
-        corpora = [table.posts() for table in read_sources(paths, hints)]
-        bios, funnel = {} if profiles is None else read_profiles(profiles), Funnel()
-        posts = [post for own in corpora for post in own]
+        paths, funnel, digest = paths_of(corpus), Funnel(), hashlib.sha256()
+        bios = {} if profiles is None else read_profiles(profiles)
         examples: Mapping[Split, Sequence[Example]]
         if isinstance(settings, BioSettings):
             if settings.plan and languages_of([bio for own in bios.values() for bio in own]) != ["en"]:
                 log.info("Plans are made in English only, so a model of this corpus reads the posts themselves.")
                 settings = settings.model_copy(update={"plan": False})
-            examples = bio_examples(posts, bios, settings, funnel)
+            examples = bio_examples(accounts_in(paths, hints, digest.update), bios, settings, funnel)
         else:
             assert isinstance(settings, HeadlineSettings)
-            examples = headline_examples(corpora, settings, funnel)
-        return cls(job, settings, [path.name for path in paths], examples, funnel, digest_of(*posts, bios))
+            examples = headline_examples(corpora_in(paths, hints, digest.update), settings, funnel)
+        return cls(job, settings, [path.name for path in paths], examples, funnel, digest_of(digest.digest(), bios))
 
     def rated(self, path: Location) -> Self:
         if not (isinstance(self.settings, BioSettings) and self.settings.plan and self.settings.rating):

@@ -20,12 +20,15 @@ from byline.training.dataset import Dataset, common, languages_of, targets_of
 from byline.training.headline_stages import train_headlines
 from byline.training.loop import Trainer
 from byline.training.rows import SeenRows
+from byline.training.team import team
 
 log = logging.getLogger(__name__)
 
 
 def fit(dataset: Dataset, folder: Path, minutes: float | None = None, *, overwrite: bool = False) -> Path:
     settings, train, validation = dataset.settings, dataset.examples["train"], dataset.examples["validation"]
+    if (size := team().size) > (parts := -(-settings.batch_size // settings.micro_batch_size)):
+        log.warning("Only %d of the %d processes have work. Raise batch_size, or lower micro_batch_size.", parts, size)
     torch.manual_seed(settings.seed)
     if isinstance(settings, BioSettings):
         bio_model, interests = new_bio_model(settings, train)
@@ -58,6 +61,8 @@ def save_model(
     *,
     overwrite: bool = False,
 ) -> Path:
+    if not team().leads:
+        return folder
     job, settings = dataset.job, dataset.settings
     targets = [text for example in dataset.examples["train"] for text in targets_of(example)]
     # Something may have appeared there during a long run. The checkpoint then keeps the work.
@@ -71,6 +76,7 @@ def save_model(
         weights=serialise(trainer.model, halved=settings.lora_rank > 0),
         vocabulary=vocabulary,
         interests=interests,
+        backbone_mark=trainer.model.get_submodule("backbone").mark,  # type: ignore[arg-type]
         rows=SeenRows.of(dataset).to_bytes(),
         card=model_card(job, settings, dataset.names, len(targets), trainer.record),
     )

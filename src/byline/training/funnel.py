@@ -1,13 +1,14 @@
 """The filters that build a corpus, and the count of what passes each: UTGED's section 3, and MEBART's popular posts."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 import regex
 
-from byline.bios.history import History
+from byline.bios.history import History, PackedHistory
 from byline.bios.sentences import SentenceEncoder
 from byline.bios.settings import BioSettings
+from byline.caching import kept
 from byline.errors import BylineError
 from byline.posts import Post, by_community, in_time_order
 from byline.text.cleaning import ADDRESS
@@ -22,9 +23,17 @@ class Funnel(dict[str, int]):
     def count[Item](
         self, step: str, items: Iterable[Item], passes: Callable[[Item], object] = lambda _: True
     ) -> list[Item]:
-        kept = list(filter(passes, items))
-        self[step] = self.get(step, 0) + len(kept)
-        return kept
+        return list(self.stream(step, items, passes))
+
+    def stream[Item](self, step: str, items: Iterable[Item], passes: Callable[[Item], object]) -> Iterator[Item]:
+        """The count is whole once the items have all been taken."""
+        self.setdefault(step, 0)
+
+        def counted(item: Item) -> Item:
+            self[step] += 1
+            return item
+
+        return map(counted, filter(passes, items))
 
     def __str__(self) -> str:
         return "; ".join(f"{count:,} {step}" for step, count in self.items())
@@ -41,9 +50,14 @@ def may_be_english(text: str) -> bool:
 
 def history_of(posts: Sequence[Post], settings: BioSettings) -> History:
     latest = in_time_order(posts)[-(settings.latest_posts or len(posts)) :]
-    return History.of(
-        post for post in latest if not settings.english_only or may_be_english(f"{post.title or ''} {post.text}")
-    )
+
+    def packed() -> bytes:
+        own = (
+            post for post in latest if not settings.english_only or may_be_english(f"{post.title or ''} {post.text}")
+        )
+        return History.of(own).packed()
+
+    return PackedHistory(kept(("history", settings.english_only, [(post.title, post.text) for post in latest]), packed))
 
 
 def bio_tests(settings: BioSettings) -> dict[str, Callable[[str], bool]]:

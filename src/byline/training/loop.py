@@ -1,7 +1,7 @@
 """The one training loop.
 
-All randomness of an update is seeded from the run's seed and the update's number. A resumed run therefore repeats an
-unbroken one, with no generator state to save.
+All randomness of an update is seeded from the run's seed and the numbers of the update and the micro-batch. A resumed
+run therefore repeats an unbroken one, with no generator state to save, and several processes repeat a single one.
 """
 
 import logging
@@ -10,9 +10,9 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from random import Random
-from statistics import fmean
 from typing import Any
 
 import torch
@@ -21,6 +21,7 @@ from torch import Tensor, nn
 from byline.errors import BylineError
 from byline.model.frozen import mixed_precision
 from byline.model.weights import assign, learned
+from byline.progress import progress_bar
 from byline.training.checkpoint import (
     StageRecord,
     load_checkpoint,
@@ -28,8 +29,8 @@ from byline.training.checkpoint import (
     restore_optimizers,
     save_checkpoint,
 )
-from byline.training.progress import progress_bar
 from byline.training.stage import Stage, chunks
+from byline.training.team import team
 
 log = logging.getLogger(__name__)
 
@@ -44,11 +45,16 @@ class Trainer:
 
     def __init__(self, model: nn.Module, checkpoint: Path, fingerprint: str, minutes: float | None) -> None:
         self.model, self._path, self._minutes = model, checkpoint, minutes
-        self._tensors = learned(model)
+        self._tensors, self._team = learned(model), team()
         self.record, saved = load_checkpoint(checkpoint, fingerprint)
         self._best: dict[str, Tensor] = saved.get("best", {})
         self._saved_optimizers = saved.get("optimizers", {})
         self._next_save = 0.0
+        steps = sum(stage.steps for stage in self.record.stages)
+        if self._team.total([steps != self._team.leaders(steps)])[0]:
+            raise BylineError(
+                f"The processes see different checkpoints at {checkpoint}. Give -o a folder that all share."
+            )
         if saved:
             assign(self._tensors, saved["model"])
             stage = self.record.stages[-1]
@@ -82,7 +88,7 @@ class Trainer:
         every = stage.settings.validate_every or stage.steps_per_epoch
 
         def share_done() -> float:
-            record.seconds = time.monotonic() - started
+            record.seconds = self._team.leaders(time.monotonic() - started)
             return min(1.0, max(record.steps / stage.steps, record.seconds / allowed))
 
         with progress_bar(stage.name) as show:
@@ -95,7 +101,7 @@ class Trainer:
                     self._save(stage.optimizers)
             if record.steps % every:
                 self._validate(stage, record)
-            record.seconds = time.monotonic() - started
+            share_done()
 
     def update(
         self, stage: Stage[Any], record: StageRecord, share_done: float = 0, deadline: float = math.inf
@@ -106,19 +112,12 @@ class Trainer:
         order = _shuffled(len(stage.examples), f"{settings.seed} {stage.name} epoch {epoch}")
         # Equal batches, since batch normalisation cannot learn from a last one of a single example.
         batch = sorted((stage.examples[row] for row in order[place :: stage.steps_per_epoch]), key=stage.length)
-        random = Random(f"{settings.seed} {stage.name} update {record.steps}")
-        torch.manual_seed(random.getrandbits(63))
-        self.model.train()
-        losses = []
-        for part in chunks(batch, settings.micro_batch_size):
-            with mixed_precision(next(self.model.parameters()).device):
-                loss = stage.loss(part, random)
-            (loss * len(part) / len(batch)).backward()
-            losses.append(loss.item())
-            record.examples += len(part)
-            if time.monotonic() > deadline:
-                break
-        if not all(map(math.isfinite, losses)):
+        loss, seen = self._team.total(self._backward(stage, batch, record.steps, deadline))
+        self._team.add_gradients([each for each in self.model.parameters() if each.requires_grad])
+        # A stage that updates running statistics has one micro-batch, which is the leader's.
+        self._team.follow_leader(each for each in self._tensors.values() if not isinstance(each, nn.Parameter))
+        record.examples += round(seen)
+        if not math.isfinite(loss):
             raise BylineError(
                 f"Training diverged at update {record.steps + 1}. "
                 f"Delete {self._path}, and train with a lower rate (--set learning_rate=1e-4)."
@@ -130,7 +129,22 @@ class Trainer:
                 nn.utils.clip_grad_norm_(group["params"], _MOST_GRADIENT_NORM)
             optimizer.step()
             optimizer.zero_grad()
-        return fmean(losses)
+        return loss / seen
+
+    def _backward(self, stage: Stage[Any], batch: Sequence[Any], step: int, deadline: float) -> tuple[float, int]:
+        """The gradients of this process's micro-batches. Returns their summed loss and their number of examples."""
+        self.model.train()
+        total, seen, parts = 0.0, 0, enumerate(chunks(batch, stage.settings.micro_batch_size))
+        for number, part in islice(parts, self._team.place, None, self._team.size):
+            random = Random(f"{stage.settings.seed} {stage.name} update {step}" + f" part {number}" * bool(number))
+            torch.manual_seed(random.getrandbits(63))
+            with mixed_precision(next(self.model.parameters()).device):
+                loss = stage.loss(part, random)
+            (loss * len(part) / len(batch)).backward()
+            total, seen = total + loss.item() * len(part), seen + len(part)
+            if time.monotonic() > deadline:
+                break
+        return total, seen
 
     def _validation_items(self, stage: Stage[Any]) -> int:
         """Fewer in a short run, which validation would otherwise fill."""
@@ -143,7 +157,7 @@ class Trainer:
         self.model.eval()
         rows = _shuffled(len(stage.validation), "validation")[: record.validation_items]
         with torch.no_grad():
-            score = stage.score(sorted((stage.validation[row] for row in rows), key=stage.length))
+            score = self._team.leaders(stage.score(sorted((stage.validation[row] for row in rows), key=stage.length)))
         log.info(
             "%s, update %d: %s %.2f on %d validation items", stage.name, record.steps, stage.metric, score, len(rows)
         )
@@ -152,6 +166,8 @@ class Trainer:
             self._best = {name: tensor.detach().to("cpu", copy=True) for name, tensor in self._tensors.items()}
 
     def _save(self, optimizers: Sequence[torch.optim.Optimizer]) -> None:
+        if not self._team.leads:
+            return
         started = time.monotonic()
         groups = {"model": self._tensors, "best": self._best, "optimizers": optimizer_tensors(optimizers)}
         save_checkpoint(self._path, self.record, groups)

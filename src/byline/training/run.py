@@ -2,17 +2,18 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from tempfile import TemporaryDirectory
+from typing import Any
 
+from byline.caching import keeping_in
 from byline.errors import BylineError
 from byline.model.folder import check_destination
 from byline.model.settings import Job
 from byline.sources.hints import DateOrder, Hints
+from byline.sources.locations import Location
 from byline.training.presets import choose_settings
-
-if TYPE_CHECKING:
-    from byline.training.dataset import Location
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +29,7 @@ def train(
     without: Iterable[str] = (),
     minutes: float | None = None,
     overwrite: bool = False,
+    cache: Location | None = None,
     dates: DateOrder | None = None,
     columns: Mapping[str, str] | None = None,
     **changes: Any,
@@ -38,6 +40,7 @@ def train(
     and `rating`. `without` names parts to switch off, and any other keyword
     changes the setting of that name, such as `backbone` or `seed`. A run that was interrupted continues from
     `<output>.checkpoint`, and `minutes` counts the time that it had already used.
+    `cache` is a folder in which later runs find what this one worked out from the corpus.
     `dates` and `columns` settle an ambiguous corpus, as in `read`.
     """
     settings = choose_settings(job, preset, without, changes)
@@ -47,12 +50,14 @@ def train(
     check_destination(folder, overwrite=overwrite)
     from byline.training.dataset import Dataset
 
-    dataset = Dataset.read(job, corpus, profiles, settings, Hints(dates, columns or {}))
-    dataset.check_has("train")
-    if ratings is not None:
-        dataset = dataset.rated(ratings)
-    log.info("The corpus: %s.", dataset.funnel, extra={"routine": True})
-    # Imported only now, so that the mistakes above are reported at once.
-    from byline.training.fitting import fit
+    with ExitStack() as stack:
+        stack.enter_context(keeping_in(Path(cache or stack.enter_context(TemporaryDirectory())).expanduser()))
+        dataset = Dataset.read(job, corpus, profiles, settings, Hints(dates, columns or {}))
+        dataset.check_has("train")
+        if ratings is not None:
+            dataset = dataset.rated(ratings)
+        log.info("The corpus: %s.", dataset.funnel, extra={"routine": True})
+        # Imported only now, so that the mistakes above are reported at once.
+        from byline.training.fitting import fit
 
-    return fit(dataset, folder, minutes, overwrite=overwrite)
+        return fit(dataset, folder, minutes, overwrite=overwrite)

@@ -1,4 +1,4 @@
-"""A stage's progress, on standard error: a bar in a terminal, and a line now and then in a log."""
+"""Progress, on standard error: a bar in a terminal, and a line now and then in a log."""
 
 import logging
 import time
@@ -18,7 +18,12 @@ def progress_bar(name: str) -> Iterator[Callable[[float, str], None]]:
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), TextColumn("{task.fields[note]}"))
     next_line = 0.0
-    with Progress(*columns, console=console, disable=not console.is_terminal, redirect_stdout=False) as bar:
+    with Progress(
+        *columns,
+        console=console,
+        disable=not (console.is_terminal and log.isEnabledFor(logging.INFO)),
+        redirect_stdout=False,
+    ) as bar:
         task = bar.add_task(name, total=1.0, note="")
 
         def show(share_done: float, note: str) -> None:
