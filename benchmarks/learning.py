@@ -42,6 +42,7 @@ def byline_loop(job: Job, scratch: Path, *, bfloat16: bool = True) -> Work:
     import torch
 
     from byline.headlines.network import HeadlineModel
+    from byline.model.tensors import best_device
     from byline.training.bio_lessons import Lessons
     from byline.training.bio_stages import joint_stage, new_bio_model
     from byline.training.checkpoint import StageRecord
@@ -54,13 +55,14 @@ def byline_loop(job: Job, scratch: Path, *, bfloat16: bool = True) -> Work:
     if job == "bio":
         examples = _bio_examples()
         model, entries = new_bio_model(SETTINGS[job], examples)
+        model.to(best_device())
         stage = joint_stage(model, Lessons(model, entries), examples, [])
         # An account's posts are selected once, when it is first met. The plain loop is handed them too.
         with torch.no_grad():
             model.eval()
             stage.score(examples)
     else:
-        model = HeadlineModel(SETTINGS[job])
+        model = HeadlineModel(SETTINGS[job]).to(best_device())
         stage = writing_stage(model, _headline_examples(), [])
     trainer, record = Trainer(model, scratch / "unused", "", None), StageRecord(name=stage.name, metric="")
     return lambda _: trainer.update(stage, record)
@@ -76,6 +78,7 @@ def plain_loop(job: Job, *, bfloat16: bool) -> Work:
     from byline.headlines.inputs import HeadlineInputs
     from byline.model.adapters import ADAPTED_LAYERS
     from byline.model.hub import load_pretrained, load_tokenizer
+    from byline.model.tensors import best_device
     from byline.model.tokens import Tokens
     from byline.training.stage import chunks
 
@@ -92,15 +95,18 @@ def plain_loop(job: Job, *, bfloat16: bool) -> Work:
     rows = [{"input_ids": source, "labels": tokenizer(target)["input_ids"]} for source, target in pairs]
     batches, collate = list(chunks(rows, settings.batch_size)), DataCollatorForSeq2Seq(tokenizer)
     model = get_peft_model(base, LoraConfig(r=settings.lora_rank, target_modules=ADAPTED_LAYERS)).train()
+    device = best_device()
+    model.to(device)
     optimizer = torch.optim.AdamW([parameter for parameter in model.parameters() if parameter.requires_grad])
 
     def work(seed: int) -> None:
         for part in chunks(batches[seed % len(batches)], settings.micro_batch_size):
-            with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
-                loss = model(**collate(list(part))).loss
+            with torch.autocast(device.type, torch.bfloat16, enabled=bfloat16):
+                loss = model(**collate(list(part)).to(device)).loss
             loss.backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
+        loss.item()  # Waits for a GPU to finish.
 
     return work

@@ -25,6 +25,7 @@ from made_up import Size, Work
 from byline.model.onnx_runtime import thread_count
 
 HEADLINE, BATCH, BIO = Size(1, 256, 16), Size(32, 256, 16), Size(1, 1024, 24)
+HEADER = "| Race | Contender | Median ms an item | Times the first | Peak MB |\n| --- | --- | --- | --- | --- |"
 # Idle threads spin for a moment, and would take a core from the next contender.
 _PAUSE = 0.1
 _work: list[Work] = []
@@ -140,7 +141,7 @@ def run(name: str, race: Race) -> None:
         first = median(next(iter(times.values())))
         for contender, worker in workers.items():
             seconds, peak = median(times[contender]), worker.submit(peak_megabytes).result()
-            figures = f"{1000 * seconds / race.items:,.0f} | {seconds / first:.2f} | {peak:,.0f}"
+            figures = f"{1000 * seconds / race.items:,.1f} | {seconds / first:.2f} | {peak:,.0f}"
             print(f"| {name} | {contender} | {figures} |", flush=True)
 
 
@@ -158,8 +159,7 @@ def main(scratch: Path, names: list[str]) -> None:
     os.environ["OMP_NUM_THREADS"] = str(thread_count())
     with process() as worker:
         worker.submit(prepare, scratch).result()
-    print(f"{thread_count()} threads\n\n| Race | Contender | Median ms an item | Times the first | Peak MB |")
-    print("| --- | --- | --- | --- | --- |", flush=True)
+    print(f"{thread_count()} threads\n\n{HEADER}", flush=True)
     for name in names or known:
         run(name, known[name])
 

@@ -36,26 +36,26 @@ def python(job: Job, posts: int | None, scratch: Path) -> Work:
     return lambda _: writer.headlines(_DRAFT.read_text(), history=history, trends=trends)
 
 
-def _fiction(kind: str) -> list[dict]:
+def fiction(kind: str) -> list[dict]:
     paths = sorted((_FICTION / kind).glob("*.jsonl"))
     return [json.loads(line) for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 def real_drafts(size: Size, seed: int) -> list[str]:
     """A post on a subject that the starter was not trained on. For a long draft, as many more as fill `size`."""
-    held_out = [post["text"] for post in _fiction("blogs") if post["author"][-2:] > "40"]
+    held_out = [post["text"] for post in fiction("blogs") if post["author"][-2:] > "40"]
     return [" ".join(held_out[15 * seed :][: max(1, size.tokens_in // 125)])]
 
 
 def whole_headlines(size: Size) -> Work:
     """Each call has a draft and a history that no cache has met."""
-    writer, posts = byline.Writer(), [byline.Post(row["text"], title=row["titles"][0]) for row in _fiction("blogs")]
+    writer, posts = byline.Writer(), [byline.Post(row["text"], title=row["titles"][0]) for row in fiction("blogs")]
     drafts, trends = [real_drafts(size, seed)[0] for seed in range(12)], byline.read(EXAMPLES / "trends.csv")
     return lambda seed: writer.headlines(drafts[seed], history=posts[_HISTORY * seed :][:_HISTORY], trends=trends)
 
 
 def whole_bios(count: int) -> Work:
-    writer, posts = byline.Writer(), [post for account in _fiction("accounts") for post in account["posts"]]
+    writer, posts = byline.Writer(), [post for account in fiction("accounts") for post in account["posts"]]
     return lambda seed: writer.bios(posts[count * seed :][:count])
 
 

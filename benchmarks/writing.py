@@ -21,14 +21,14 @@ from byline.model.folder import ModelFolder
 from byline.model.onnx_runtime import thread_count
 from byline.model.runtime import Floats, Integers, Runtime
 from byline.model.search import Decoder, beam_search
-from byline.model.settings import Settings
+from byline.model.settings import Precision, Settings
 
 _STARTERS = Path(byline.__file__).parent / "starters"
 
 
-def headlines(size: Size, *, new_authors: bool) -> Work:
+def headlines(size: Size, *, new_authors: bool, precision: Precision = "int8") -> Work:
     """With `new_authors`, every draft needs a style vector of its own."""
-    starter = HeadlineWriter.open(ModelFolder(_STARTERS / "headline"), "int8")
+    starter = HeadlineWriter.open(ModelFolder(_STARTERS / "headline"), precision)
     exact_size = {"source_tokens": size.tokens_in, "whole_draft": False}
     writer = HeadlineWriter(starter.runtime, starter.settings.model_copy(update=exact_size))
 
@@ -41,8 +41,8 @@ def headlines(size: Size, *, new_authors: bool) -> Work:
     return work
 
 
-def bio(size: Size, guidance: Guidance, *, literal: bool = False) -> Work:
-    writer = BioWriter(ModelFolder(_STARTERS / "bio"), "int8")
+def bio(size: Size, guidance: Guidance, *, literal: bool = False, precision: Precision = "int8") -> Work:
+    writer = BioWriter(ModelFolder(_STARTERS / "bio"), precision)
     runtime, decoder = writer.runtime(guidance), _literal_decoder() if literal else writer.decoder(guidance)
 
     def work(seed: int) -> list[str]:
@@ -144,16 +144,19 @@ def convert_for_ctranslate2(folder: Path) -> None:
     load_pretrained(convert, BACKBONE)
 
 
-def generate(size: Size) -> Work:
+def generate(size: Size, *, on_gpu: bool = False) -> Work:
     from transformers import AutoModelForSeq2SeqLM
 
     from byline.model.hub import load_pretrained, load_tokenizer
 
     tokenizer = load_tokenizer(BACKBONE)
     model: Any = load_pretrained(AutoModelForSeq2SeqLM.from_pretrained, BACKBONE)
+    if on_gpu:
+        model.bfloat16().cuda()
 
     def work(seed: int) -> list[str]:
         inputs = tokenizer(drafts(size, seed), truncation=True, max_length=size.tokens_in, return_tensors="pt")
+        inputs.to(model.device)
         lengths = {"min_new_tokens": size.tokens_out, "max_new_tokens": size.tokens_out}
         return tokenizer.batch_decode(model.generate(**inputs, **lengths, num_beams=BEAMS, no_repeat_ngram_size=0))
 

@@ -129,7 +129,7 @@ def test_a_full_disk_loses_no_part(tmp_path, monkeypatch, corpus, options, whole
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         return real(path, content)
 
-    with monkeypatch.context() as patch, pytest.raises(byline.BylineError, match="No space left.*same command"):
+    with monkeypatch.context() as patch, pytest.raises(byline.BylineError, match=r"No space left.*same command"):
         patch.setattr(Path, "write_bytes", write_bytes)
         write_batch("headline", corpus, tmp_path, **options)
     before = stamps(tmp_path)
@@ -177,6 +177,10 @@ def test_two_ray_nodes_write_what_one_process_does_though_a_worker_is_killed(
     from byline.batch import cluster
 
     from ray.cluster_utils import Cluster  # isort: skip
+
+    # Ray would otherwise put the machine's network address in the place of 127.0.0.1.
+    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    monkeypatch.setattr("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False)
 
     pids = tmp_path / "pids"
 

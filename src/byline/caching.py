@@ -32,7 +32,7 @@ def keeping_in(folder: Path) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"byline-{version('byline')}.sqlite"
     try:
-        with dbm.sqlite3.open(path, "c", 0o600) as store, keeping(store):  # type: ignore[arg-type]
+        with dbm.sqlite3.open(path, "c", 0o600) as store, keeping(store):
             yield
     except dbm.sqlite3.error as error:
         raise BylineError(f"The cache {path} cannot be used ({error}). Free some space, or delete it.") from error

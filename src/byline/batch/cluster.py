@@ -2,6 +2,7 @@
 
 import logging
 import os
+import socket
 from collections.abc import Iterator
 from typing import Any
 
@@ -21,6 +22,7 @@ except ImportError as error:
 LOCAL = "local"
 # One actor's checks on suggestions keep a core busy, and a GPU can serve several.
 _ACTORS_ON_A_GPU = 8
+_SECONDS_TO_CONNECT = 10
 
 
 class _Actor:
@@ -45,9 +47,10 @@ def fill_on_ray(job: BatchJob, address: str) -> Iterator[int]:
     is_ours = not ray.is_initialized()
     if is_ours:
         try:
+            _check_reachable(address)
             local = {"include_dashboard": False, "_node_ip_address": "127.0.0.1"} if address == LOCAL else {}
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **local)  # type: ignore[arg-type]
-        except (ConnectionError, ValueError) as error:
+        except (OSError, ValueError) as error:
             raise BylineError(
                 f"No Ray cluster answers at {address}. Check it, or give --ray alone for a local one."
             ) from error
@@ -78,3 +81,10 @@ def fill_on_ray(job: BatchJob, address: str) -> Iterator[int]:
     finally:
         if is_ours:
             ray.shutdown()
+
+
+def _check_reachable(address: str) -> None:
+    """Ray itself would go on trying for a quarter of an hour."""
+    host, _, port = address.rpartition("//")[2].rpartition(":")
+    if port.isdecimal():
+        socket.create_connection((host.strip("[]"), int(port)), _SECONDS_TO_CONNECT).close()

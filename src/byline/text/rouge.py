@@ -4,14 +4,8 @@ from collections.abc import Sequence
 from statistics import fmean
 
 import regex
-
-from byline.errors import missing_extra
-
-try:
-    from rouge_score.rouge_scorer import RougeScorer
-    from rouge_score.tokenizers import DefaultTokenizer
-except ImportError as error:
-    raise missing_extra("train") from error
+from rouge_score.rouge_scorer import RougeScorer
+from rouge_score.tokenizers import DefaultTokenizer
 
 KINDS = ("rouge1", "rouge2", "rougeL")
 # Characters, not words, so that a score does not depend on a word segmenter.

@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from byline.caching import keeping_in
-from byline.errors import BylineError
+from byline.errors import BylineError, missing_extra
 from byline.model.folder import check_destination
 from byline.model.settings import Job
 from byline.sources.hints import DateOrder, Hints
@@ -48,6 +49,8 @@ def train(
         raise BylineError("--minutes must be more than 0.")
     folder = Path(output).expanduser().resolve()
     check_destination(folder, overwrite=overwrite)
+    if not (find_spec("accelerate") and find_spec("rouge_score")):
+        raise missing_extra("train")
     from byline.training.dataset import Dataset
 
     with ExitStack() as stack:

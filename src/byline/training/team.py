@@ -3,22 +3,17 @@
 import os
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Any
 
 import torch
 from torch import Tensor, nn
-
-from byline.errors import missing_extra
 
 
 class Team:
     def __init__(self) -> None:
         self.place, self.size, self._state = 0, 1, None
         if int(os.environ.get("WORLD_SIZE", 1)) > 1:
-            try:
-                from accelerate import PartialState
-            except ImportError as error:
-                raise missing_extra("train") from error
+            from accelerate import PartialState
+
             # It also gives each process a GPU of its own.
             self._state = state = PartialState(cpu=not torch.cuda.is_available())
             self.place, self.size = state.process_index, state.num_processes
@@ -38,7 +33,7 @@ class Team:
         return self.total([value if self.leads else 0.0])[0]
 
     def add_gradients(self, parameters: Sequence[nn.Parameter]) -> None:
-        """A parameter that no process used keeps no gradient, so that its optimiser passes it over as it would alone."""
+        """A parameter that no process used keeps no gradient, so that its optimiser passes it over."""
         if self._state is None:
             return
         uses = self.total([each.grad is not None for each in parameters])
@@ -56,10 +51,11 @@ class Team:
         self.total([0.0])
 
     @staticmethod
-    def _summed(tensor: Tensor) -> Any:
+    def _summed(tensor: Tensor) -> Tensor:
         from accelerate.utils import reduce
 
-        return reduce(tensor, "sum")
+        summed: Tensor = reduce(tensor, "sum")
+        return summed
 
 
 team = cache(Team)
