@@ -5,6 +5,7 @@ from random import Random
 
 import numpy as np
 import pytest
+import released
 import tiny
 from safetensors.numpy import load_file, save
 
@@ -12,7 +13,8 @@ import byline
 from byline import BylineError, Writer
 from byline.bios.settings import BioSettings
 from byline.headlines.settings import HeadlineSettings
-from byline.model.folder import ModelFolder, check_destination
+from byline.model.folder import FORMAT_VERSION, ModelFolder, check_destination
+from byline.text.words import words
 
 DRAFT = "bees hive honey queen wax morning"
 ADDED_IN_FORMAT_3 = {
@@ -139,6 +141,24 @@ def test_a_planning_folder_of_format_3_writes_as_it_did(tmp_path, corpora, bio_o
 def test_a_headline_folder_of_format_3_keeps_its_trend_extractor(folder):
     edit_manifest(folder, lambda stored: (stored.update(format_version=3), stored["settings"].pop("trend_extractor")))
     assert ModelFolder(folder).settings(HeadlineSettings).has_trend_extractor
+
+
+@pytest.mark.parametrize("job", ["bio", "headline"])
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_folder_that_each_release_saved_writes_what_it_did(tmp_path, version, job):
+    folder = released.opened(version, job, tmp_path)
+    expected = json.loads((released.STORED / str(version) / "written.json").read_text())[job]
+    assert ModelFolder(folder).manifest.format_version == version
+    assert words(released.written(Writer(folder, precision="float32"), job)) == words(expected)
+
+
+def test_another_backbone_of_the_same_shape_is_refused(tmp_path, folder, backbones):
+    backbone = shutil.copytree(backbones["bart"], tmp_path / "backbone")
+    weights = {name: value * 2 for name, value in load_file(backbone / "model.safetensors").items()}
+    (backbone / "model.safetensors").write_bytes(save(weights, {"format": "pt"}))
+    edit_manifest(folder, lambda manifest: manifest["settings"].update(backbone=str(backbone)))
+    with pytest.raises(BylineError, match="trained on another backbone"):
+        Writer(folder).headlines(DRAFT)
 
 
 def test_a_model_opens_by_its_hub_name_from_the_cache(tmp_path, monkeypatch, headline_folder):

@@ -13,7 +13,8 @@ from byline.text.platforms import Limit
 
 
 @pytest.mark.parametrize(
-    "text", ["Bees, bread and boats.", "What is C++ for?", "Plan A", "Café bees", "Why I like C#", "我的旅行日记"]
+    "text",
+    ["Bees, bread and boats.", "What is C++ for?", "Plan A", "Café bees", "Why I like C#", "Java,.NET", "我的旅行日记"],
 )
 def test_presentable(text):
     assert is_presentable(text)
@@ -24,6 +25,7 @@ def test_presentable(text):
     [
         *("", "!!", "Bees and", "I write about.", "Bees,", "Hive Notes:", "Bees (part", 'The "best', "Bees..."),
         *("Ask @user", "See http://url", "Mail <email>", "Bees <mask> honey", "Bees \ufffd", "火锅和", "CafÃ© bees"),
+        *("Bees,.", "Bees,, honey"),
     ],
 )
 def test_not_presentable(text):

@@ -8,7 +8,9 @@ from byline.text.cleaning import ADDRESS
 from byline.text.stopwords import DANGLING, dangling_words
 from byline.text.words import words
 
-_BROKEN = regex.compile(r"[\ufffd\p{Cc}\p{Co}\p{Cn}]|</?(?:s|mask|pad|unk)>|\[(?:UNK|MASK)\]|^##|\.\.\.$|…$")
+_BROKEN = regex.compile(
+    r"[\ufffd\p{Cc}\p{Co}\p{Cn}]|</?(?:s|mask|pad|unk)>|\[(?:UNK|MASK)\]|^##|\.\.\.$|…$|[,;](?:[,;]|\.(?!\w))"
+)
 _ACCENTED = regex.compile(r"[\x80-\xff]")
 _OPEN_END = regex.compile(r"(?:[,;:&/|(\[{“‘，、：；（《「【—–-]|\s[+#])$")
 _PAIRS = ("()", "[]", "{}", "“”", "（）", "《》", "「」", "【】")
