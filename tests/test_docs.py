@@ -28,7 +28,7 @@ def test_the_python_examples_run(page, server, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     (code,) = re.findall(r"```python\n(.*?)```", PAGES[page], re.DOTALL)
     exec(code.replace("http://127.0.0.1:8000", server), {})
-    assert re.search("beekeeping|Hive Notes|^lead", capsys.readouterr().out)
+    assert re.search(r"beekeeping|Hive Notes|lead \d", capsys.readouterr().out)
 
 
 @pytest.fixture

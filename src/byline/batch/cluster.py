@@ -12,6 +12,8 @@ from byline.errors import BylineError, missing_extra
 
 # Ray reports its use to its maker unless this is set before it starts.
 os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+# Its core would print an error about every Ray Data actor's arguments, which Ray Data itself keeps alive.
+os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
 
 try:
     import ray
