@@ -91,6 +91,8 @@ def races(scratch: Path) -> dict[str, Race]:
         },
         9,
     )
+    for job, rows in (("headline", 256), ("bio", 80)):
+        found[f"corpus-{job}"] = Race({"byline batch": partial(using.batch, job, rows, scratch)}, 1, rows)
     for job, settings in learning.SETTINGS.items():
         loops = {
             "Byline": partial(learning.byline_loop, job, scratch),

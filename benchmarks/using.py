@@ -7,6 +7,7 @@ import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import polars as pl
 from made_up import EXAMPLES, Size, Work, text
 
 import byline
@@ -15,6 +16,7 @@ from byline.model.settings import Job
 _DRAFT = EXAMPLES / "draft.md"
 _FICTION = EXAMPLES.parent / "recipes" / "starters"
 _HISTORY = 50
+_POSTS_OF_AN_ACCOUNT = 58  # The mean in the UTGED paper.
 
 
 def tables(job: Job, posts: int | None, scratch: Path) -> tuple[Path, Path]:
@@ -70,6 +72,23 @@ def command(job: Job, posts: int | None, scratch: Path) -> Work:
     history, trends = tables(job, posts, scratch)
     arguments = [history] if job == "bio" else [_DRAFT, "--history", history, "--trends", trends]
     return interpreter("-m", "byline", job, *arguments)
+
+
+def batch(job: Job, rows: int, scratch: Path) -> Work:
+    """The whole command, on a corpus of fictional posts that gives so many rows."""
+    corpus = scratch / f"{job}.parquet"
+    if job == "bio":
+        texts = [post for account in fiction("accounts") for post in account["posts"]][: rows * _POSTS_OF_AN_ACCOUNT]
+        posts = [{"author": str(row // _POSTS_OF_AN_ACCOUNT), "text": each} for row, each in enumerate(texts)]
+    else:
+        start = datetime(2025, 1, 1, tzinfo=UTC)
+        posts = [
+            {"author": post["author"], "title": post["titles"][0], "text": post["text"], "time": start + timedelta(row)}
+            for row, post in enumerate(fiction("blogs")[:rows])
+        ]
+    pl.DataFrame(posts).write_parquet(corpus)
+    command = ["-m", "byline", "batch", job, corpus, *["--trends", corpus] * (job == "headline")]
+    return lambda seed: interpreter(*command, "-o", scratch / f"{job}-{seed}")(seed)
 
 
 def interpreter(*arguments: object) -> Work:
