@@ -28,7 +28,7 @@ def seconds(work: Callable[..., object], /, *arguments: object, **options: objec
 
 
 def alone(name: str, python: Callable[..., object], http: Callable[..., object], bodies: list[dict]) -> None:
-    """They take turns on the same inputs, each new to both."""
+    """They take turns on the same inputs."""
     times = [(seconds(python, **body), seconds(http, body)) for body in bodies]
     own, remote = (1000 * median(column) for column in zip(*times, strict=True))
     print(f"| {name}, one client | {own:.0f} | {remote:.0f} | {remote / own:.2f} times the wait |", flush=True)
@@ -48,9 +48,11 @@ def main(requests: int) -> None:
         print("| | Python, ms | HTTP, ms | |\n| --- | --- | --- | --- |")
         drafts = [post["text"] for post in BLOGS]
         writer.many_headlines(drafts[-8:])
-        alone(
-            "A headline", writer.headlines, headline, [{"draft": each, "history": HISTORY} for each in drafts[-29:-8]]
-        )
+        # The Python call keeps an author's style vector, and the server does not.
+        titles = [post["titles"][0] for post in BLOGS]
+        for name, step, own in (("a new author", 10, drafts[-50:-29]), ("the same author", 0, drafts[-29:-8])):
+            bodies = [{"draft": each, "history": titles[step * turn :][:10]} for turn, each in enumerate(own)]
+            alone(f"A headline, {name}", writer.headlines, headline, bodies)
         bodies = [{"posts": each["posts"], "focus": "coffee"} for each in ACCOUNTS[:15]]
         alone(
             "A bio",

@@ -1,6 +1,6 @@
 """What the fast defaults cost in quality, on validation splits: python fidelity.py {bio,headline} FOLDER.
 
-For headlines, FOLDER holds the public corpora. For bios, it is the one that starters/corpora.py wrote.
+For headlines, FOLDER is the data folder of shipped.sh. For bios, it is the one that starters/corpora.py wrote.
 """
 
 import sys
