@@ -9,7 +9,6 @@ from networks import forced, inputs_of, lively, network_of, runtime_of, sources_
 
 from byline import BylineError
 from byline.bios.sentences import SentenceEncoder
-from byline.model import onnx_runtime
 from byline.model.decoding import PlainDecoding, encode
 from byline.model.programs import Network, Program
 from byline.model.runtime import even_batches, open_runtime
@@ -50,8 +49,8 @@ def test_a_search_finds_the_same_alone_in_a_batch_and_across_threads(runtimes):
     assert search(texts) == runtime.in_batches(search, texts) == [search([text])[0] for text in TEXTS] * 6
 
 
-@pytest.mark.parametrize("overflows", [None, True])
-def test_a_product_of_the_largest_values_or_of_zeros_is_right(backbones, monkeypatch, overflows):
+@pytest.mark.parametrize("made_where_it_overflows", [False, True])
+def test_a_product_of_the_largest_values_or_of_zeros_is_right(backbones, monkeypatch, made_where_it_overflows):
     class Sum(torch.nn.Module):
         def __init__(self):
             super().__init__()
@@ -61,12 +60,11 @@ def test_a_product_of_the_largest_values_or_of_zeros_is_right(backbones, monkeyp
         def forward(self, rows):
             return [self.linear(rows)]
 
-    if overflows:
-        monkeypatch.setattr(onnx_runtime, "_overflows", lambda _: True)
+    monkeypatch.setattr("byline.model.export.overflows", lambda _: made_where_it_overflows)
     tokens = lively(Settings(backbone=backbones["bart"])).tokens
     network = Network(backbones["bart"], tokens, {"sum": Program(Sum(), (torch.ones(2, 64),))})
     rows = np.array([[1.0], [0.0], [-3e4], [1e-6]], np.float32).repeat(64, axis=1)
-    (sums,) = open_runtime("sum", lambda: network, "int8").run("sum", rows)
+    (sums,) = open_runtime(f"sum {made_where_it_overflows}", lambda: network, "int8").run("sum", rows)
     np.testing.assert_allclose(sums, 64 * rows[:, :16], rtol=1e-5)
 
 

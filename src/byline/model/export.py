@@ -14,12 +14,15 @@ from xxhash import xxh3_128_hexdigest
 
 from byline.errors import BylineError
 from byline.model.int8 import FUNCTIONS, OPSET, in_8_bits
-from byline.model.onnx_runtime import PROBE
+from byline.model.onnx_runtime import NARROW, PROBE, overflows
 from byline.model.programs import Program
+from byline.model.tensors import LARGEST_INT8
 
 _WEIGHTS = "weights.bin"
 _LEAST_STORED_APART = 1024
 _ALIGNMENT = 64
+# Two products of this and 255 fit in 16 bits.
+_LARGEST_NARROW_WEIGHT = 64
 # Every product is 255 times 127, the largest there is. Where the CPU adds two of them in 16 bits, the sum is too low.
 _PROBE = f"""
 <ir_version: 10, opset_import: ["" : {OPSET}]>
@@ -33,10 +36,13 @@ probe () => (int32[1, 1] total) {{
 def export(programs: Mapping[str, Program], folder: Path) -> None:
     """Write NAME.onnx for each program. Their weights share one file, which holds equal tensors once."""
     (folder / PROBE).write_bytes(onnx.parser.parse_model(_PROBE).SerializeToString())
+    if is_narrow := overflows(folder):
+        (folder / NARROW).touch()
+    largest_weight = _LARGEST_NARROW_WEIGHT if is_narrow else LARGEST_INT8
     offsets: dict[str, int] = {}
     with (folder / _WEIGHTS).open("wb") as weights:
         for name, program in programs.items():
-            graph = _traced(in_8_bits(program) if program.int8 else program)
+            graph = _traced(in_8_bits(program, largest_weight) if program.int8 else program)
             for value in graph.graph.initializers.values():
                 tensor: Any = value.const_value
                 if tensor.nbytes < _LEAST_STORED_APART:

@@ -1,6 +1,7 @@
 """A program's 8-bit form. It exists only to be exported: ONNX Runtime does its products."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import torch
@@ -50,8 +51,8 @@ FUNCTIONS = (
 
 
 @torch.no_grad()
-def in_8_bits(program: Program) -> Program:
-    module, example = with_linears(program.module, Int8Linear), program.example
+def in_8_bits(program: Program, largest_weight: int) -> Program:
+    module, example = with_linears(program.module, partial(Int8Linear, largest_weight)), program.example
     module(*example)
     if isinstance(module, Encode):
         return Program(_Storing(module), example)
@@ -68,8 +69,9 @@ class Int8Linear(nn.Module):
     stay in 32 bits (Dettmers et al., 2022). The next are damped, and their weights grow to match (Xiao et al., 2023).
     """
 
-    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+    def __init__(self, largest_weight: int, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
+        self._largest_weight = largest_weight
         self.weight: Tensor = nn.Buffer(weight.detach())
         self.bias = nn.Buffer(bias.detach()) if bias is not None and bias.any() else None
         self._has_outliers = False
@@ -102,7 +104,7 @@ class Int8Linear(nn.Module):
         return (self.weight / damping).index_fill_(1, self.outliers, 0)
 
     def _round(self, weight: Tensor) -> None:
-        integers, scales = rounded_rows(weight)
+        integers, scales = rounded_rows(weight, self._largest_weight)
         self.weight, self.scales = integers.T.contiguous(), nn.Buffer(scales.flatten())
 
 

@@ -20,6 +20,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 
 PROBE = "probe.bin"
+NARROW = "narrow"  # An empty file, where the weights are small enough for any CPU's fastest product.
 # A decoding step is too small to gain from more.
 _MOST_THREADS = 8
 _LEAST_ITEMS_A_THREAD = 2
@@ -33,7 +34,7 @@ class OnnxRuntime:
         folder = prepare()
         self.tokens = Tokens.load(folder)
         self._threads, self._local, self._lock = thread_count(), threading.local(), threading.Lock()
-        self._session = cache(partial(_session, folder, prepare, overflows=_overflows(folder)))
+        self._session = cache(partial(_session, folder, prepare))
 
     def run(self, program: str, *inputs: Any) -> Sequence[Any]:
         with self._lock:
@@ -64,23 +65,22 @@ def thread_count() -> int:
     return min(allowed, psutil.cpu_count(logical=False) or allowed, _MOST_THREADS)
 
 
-def _overflows(folder: Path) -> bool:
+def overflows(folder: Path) -> bool:
     """Whether this CPU's fastest 8-bit product can overflow, as on x86 without VNNI."""
     (total,) = _open(folder / PROBE, 1, {}).run(None, {})
     return bool(total.item() != 2 * 255 * 127)
 
 
-def _session(
-    folder: Path, prepare: Callable[[], Path], program: str, threads: int, *, overflows: bool
-) -> tuple[Any, list[str]]:
+def _session(folder: Path, prepare: Callable[[], Path], program: str, threads: int) -> tuple[Any, list[str]]:
+    # A program is opened when it is first needed, and the cache may have been cleared since.
+    folder = folder if folder.exists() else prepare()
     entries = {
         # Each session has threads of its own, which would otherwise spin while another session works.
         "session.force_spinning_stop": True,
-        # Unsigned weights cannot overflow, and take twice as long.
-        "session.x64quantprecision": overflows,
+        # For a cache from another kind of CPU. Unsigned weights cannot overflow, and take twice as long.
+        "session.x64quantprecision": not (folder / NARROW).exists() and overflows(folder),
     }
-    # A program is opened when it is first needed, and the cache may have been cleared since.
-    session = _open((folder if folder.exists() else prepare()) / f"{program}.onnx", threads, entries)
+    session = _open(folder / f"{program}.onnx", threads, entries)
     return session, [each.name for each in session.get_inputs()]
 
 

@@ -27,8 +27,8 @@ def stacked(texts: Sequence[Tensor], fill: float = 0.0) -> Tensor:
     return torch.stack([torch.nn.functional.pad(text, (0, 0, 0, longest - len(text)), value=fill) for text in texts])
 
 
-def rounded_rows(rows: Tensor) -> tuple[Tensor, Tensor]:
+def rounded_rows(rows: Tensor, largest: int = LARGEST_INT8) -> tuple[Tensor, Tensor]:
     """The rows in 8 bits, and each one's scale."""
     peaks = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
-    scales = (peaks / LARGEST_INT8).clamp_min(_LEAST_SCALE)
+    scales = (peaks / largest).clamp_min(_LEAST_SCALE)
     return (rows / scales).round_().to(torch.int8), scales
