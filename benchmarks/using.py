@@ -57,8 +57,9 @@ def whole_headlines(size: Size) -> Work:
 
 
 def whole_bios(count: int) -> Work:
+    """The posts are several accounts', so without a focus some rounds would be refused before any decoding."""
     writer, posts = byline.Writer(), [post for account in fiction("accounts") for post in account["posts"]]
-    return lambda seed: writer.bios(posts[count * seed :][:count])
+    return lambda seed: writer.bios(posts[count * seed :][:count], focus="coffee")
 
 
 def many_headlines(count: int) -> Work:
