@@ -224,14 +224,15 @@ class Writer:
         return self._headline_writer.suggest([each.brief for each in orders if isinstance(each, HeadlineOrder)], *asked)
 
     def _by_other_means(self, order: Order) -> Outcome:
-        from byline.bios.other_writers import extracted_bios, prompted_bios
-        from byline.headlines.other_writers import extracted_headlines, prompted_headlines
-
         asked, language = (order.options.wishes, order.options.limit, order.options.count), order.foreign
         if isinstance(order, HeadlineOrder):
+            from byline.headlines.other_writers import extracted_headlines, prompted_headlines
+
             if self._llm:
                 return prompted_headlines(self._llm, language or self._headline_writer, order.brief, *asked)
             return extracted_headlines(order.draft, order.brief, str(language), *asked)
+        from byline.bios.other_writers import extracted_bios, prompted_bios
+
         try:
             if self._llm:
                 return prompted_bios(self._llm, language or self._bio_writer, order.history, *asked)

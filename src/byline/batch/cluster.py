@@ -35,7 +35,7 @@ class _Actor:
     def __call__(self, buckets: dict[str, Any]) -> dict[str, list[Any]]:
         """A mistake comes back as text, since Ray would wrap it in a page of its own traceback."""
         try:
-            if not (self._job.work / "prepared.json").exists():
+            if not self._job.record.exists():
                 raise BylineError(f"A node cannot see {self._job.output}. Give -o a folder that all nodes share.")
             self._worker = self._worker or Worker(self._job)
             rows = sum(count for bucket in buckets["id"].tolist() for count in self._worker.fill(bucket))

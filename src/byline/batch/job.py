@@ -24,6 +24,11 @@ class BatchJob:
         return self.output / WORK
 
     @property
+    def record(self) -> Path:
+        """It is there once the input has been sorted into buckets."""
+        return self.work / "prepared.json"
+
+    @property
     def buckets(self) -> Buckets:
         return Buckets(self.work, self.bucket_count)
 

@@ -41,7 +41,7 @@ def digest_and_size(paths: Sequence[Path]) -> tuple[str, int]:
 
 def prepared(job: BatchJob, corpus: Sequence[Path], trends: Path | None, hints: Hints) -> int:
     """Returns the number of rows that the batch will have. A pass that was cut off starts again."""
-    record = job.work / "prepared.json"
+    record = job.record
     if record.exists() and (stored := json.loads(record.read_bytes()))["fingerprint"] == job.fingerprint:
         return int(stored["rows"])
     for stale in job.work.glob("*.bucket"):

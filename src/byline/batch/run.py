@@ -105,7 +105,7 @@ def _working_on(batch: BatchJob) -> Iterator[None]:
         ) from error
     except BylineError:
         # A mistake in the input leaves no copy of it behind.
-        if not (batch.work / "prepared.json").exists():
+        if not batch.record.exists():
             shutil.rmtree(batch.work)
             with suppress(OSError):
                 batch.output.rmdir()
